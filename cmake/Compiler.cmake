@@ -1,0 +1,38 @@
+# Language level, warnings, target CPU and sanitizers, as the interface target fogbench_flags.
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_program(FOGBENCH_CCACHE ccache)
+if(FOGBENCH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+      ${FOGBENCH_CCACHE})
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${FOGBENCH_WERROR}>:-Werror>)
+
+set(fogbench_march ${FOGBENCH_ARCH})
+if(FOGBENCH_ARCH STREQUAL "portable")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(fogbench_march x86-64-v2)
+  else()
+    set(fogbench_march armv8-a)
+  endif()
+endif()
+
+add_library(fogbench_flags INTERFACE)
+target_compile_features(fogbench_flags INTERFACE cxx_std_20)
+target_compile_options(fogbench_flags INTERFACE -march=${fogbench_march} -fno-math-errno)
+# Without these, Highway 1.0 falls back to SSSE3 on the x86-64-v* levels and fails on the newest
+# Intel ones.
+target_compile_definitions(fogbench_flags INTERFACE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+
+if(FOGBENCH_SANITIZE)
+  add_compile_options(-fsanitize=${FOGBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${FOGBENCH_SANITIZE})
+endif()

@@ -1,0 +1,28 @@
+# fogbench_add_layer(NAME [EXCLUDE REGEX]) makes the library fogbench_NAME from every source below
+# the current folder, so a new domain or solver is one file and no list.
+#
+# Each layer's headers are reached through an include folder of its own. A layer that includes
+# one it does not link to therefore fails to compile.
+function(fogbench_add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" EXCLUDE "")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(layer_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${layer_EXCLUDE})
+  endif()
+
+  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_root}/fogbench)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/fogbench/${name} SYMBOLIC)
+
+  add_library(fogbench_${name} STATIC ${sources})
+  target_include_directories(fogbench_${name} PUBLIC ${include_root})
+  target_link_libraries(fogbench_${name} PUBLIC fogbench_flags)
+endfunction()
+
+# Domains and solvers register themselves and nothing names them, so a program must keep every
+# object file of their layers.
+function(fogbench_link_registries program)
+  target_link_libraries(${program} PRIVATE fogbench_solvers)
+  set_property(TARGET ${program} APPEND PROPERTY
+               LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,fogbench_solvers,fogbench_domains")
+endfunction()

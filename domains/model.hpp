@@ -1,0 +1,147 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fogbench/kernels/columns.hpp"
+#include "fogbench/kernels/noise.hpp"
+
+namespace fogbench {
+
+// The actions or the observations of a model. A discrete one is a single cell holding an index.
+struct Space {
+  std::size_t width = 1;   // Cells in one value.
+  std::int64_t count = 0;  // Distinct values; 0 if continuous.
+
+  [[nodiscard]] bool discrete() const { return count > 0; }
+  // Cells in a set of these values, at one bit each.
+  [[nodiscard]] std::size_t set_width() const { return static_cast<std::size_t>(count + 31) / 32; }
+};
+
+struct RewardRange {
+  double lowest = 0;
+  double highest = 0;
+};
+
+// What a domain says about itself.
+struct Facts {
+  double discount = 0.95;
+  int horizon = 90;                    // The default cap on an episode's steps.
+  std::int64_t action_count = 0;       // 0 if actions are continuous.
+  std::int64_t observation_count = 0;  // 0 if observations are continuous.
+  std::optional<RewardRange> rewards = std::nullopt;
+  std::optional<double> exploration = std::nullopt;  // A UCB constant known to suit the domain.
+  bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
+  std::vector<std::string> action_names = {};  // May be empty.
+};
+
+// A rollout policy: an index into ModelInfo::policies.
+using PolicyId = std::size_t;
+// Every model has this policy: uniform over the legal actions.
+inline constexpr PolicyId kLegalPolicy = 0;
+
+// The facts, with the shapes and the optional capabilities of a model.
+struct ModelInfo : Facts {
+  std::size_t state_width = 0;
+  // The state's first cells are visible: the agent is told them at every step.
+  std::size_t visible_width = 0;
+  // What the agent has noted from its actions and observations. All zeros at the start.
+  std::size_t history_width = 0;
+  Space actions;
+  Space observations;
+  std::size_t objectives = 1;  // Columns in a reward.
+  std::vector<std::string> policies = {"legal"};
+  bool has_likelihood = false;
+  bool has_exchange = false;
+  bool has_bins = false;
+};
+
+// All that the agent knows for certain. Legal sets and rollout policies are given nothing else.
+struct Known {
+  ConstColumns visible;
+  ConstColumns histories;
+};
+
+struct StepBatch {
+  ConstColumns states;
+  ConstColumns actions;
+  Columns next_states;   // May be `states`.
+  Columns observations;  // Leave empty to skip drawing them.
+  RealColumns rewards;
+  Cell* terminal = nullptr;  // 1 where the episode ends, otherwise 0.
+};
+
+struct RolloutBatch {
+  ConstColumns states;
+  ConstColumns histories;
+  const Cell* steps_left = nullptr;  // Each lane's own limit; may be 0.
+  RealColumns returns;               // Discounted from the lane's first step.
+};
+
+// A POMDP as solvers see it. Each call handles `count` lanes, and may be made from many threads
+// at once. Domains do not implement it by hand: see rules_model.hpp.
+class Model {
+ public:
+  virtual ~Model() = default;
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  [[nodiscard]] const ModelInfo& info() const { return info_; }
+
+  // Draws from the initial belief.
+  virtual void initial(Columns states, std::size_t count, const Noise& noise) const = 0;
+
+  virtual void step(const StepBatch& batch, std::size_t count, const Noise& noise) const = 0;
+
+  // Notes a step in the histories. `visible` is the visible part after that step.
+  virtual void remember(Columns histories, ConstColumns visible, ConstColumns actions,
+                        ConstColumns observations, std::size_t count) const = 0;
+
+  // The actions that `policy` chooses among, one bit each; never empty. Discrete actions only.
+  virtual void action_sets(PolicyId policy, const Known& known, Columns sets,
+                           std::size_t count) const = 0;
+
+  // Draws one action of `policy`.
+  virtual void act(PolicyId policy, const Known& known, Columns actions, std::size_t count,
+                   const Noise& noise) const = 0;
+
+  // Follows `policy` until each lane ends or runs out of steps, and returns the steps taken.
+  // Step t acts with noise.child(2t) and moves with noise.child(2t + 1). This version loops over
+  // act, step and remember, so it serves any model; an override gives the same result sooner.
+  virtual std::uint64_t rollout(PolicyId policy, const RolloutBatch& batch, std::size_t count,
+                                const Noise& noise) const;
+
+  // If has_likelihood: ln P(observation | action, next state), a density if it is continuous.
+  virtual void log_likelihood(ConstColumns next_states, ConstColumns actions,
+                              ConstColumns observations, float* out, std::size_t count) const = 0;
+
+  // If has_exchange: swaps, between two equally weighted particles, parts of the state that are
+  // independent under every belief. It restores the variety that resampling loses.
+  virtual void exchange(Columns first, Columns second, std::size_t count,
+                        const Noise& noise) const = 0;
+
+  // If has_bins: names the cell of a coarse grid that holds each state, for KLD sizing.
+  virtual void bins(ConstColumns states, Cell* out, std::size_t count) const = 0;
+
+  // An action as a person reads it.
+  [[nodiscard]] std::string action_name(RowView action) const;
+
+  // Throws a UsageError that lists the model's policies if it has none of this name.
+  [[nodiscard]] PolicyId policy(const std::string& name) const;
+
+  [[nodiscard]] Known known(ConstColumns states, ConstColumns histories) const {
+    return {states.slice(0, info_.visible_width), histories};
+  }
+
+ protected:
+  explicit Model(ModelInfo info) : info_(std::move(info)) {}
+
+ private:
+  ModelInfo info_;
+};
+
+}  // namespace fogbench

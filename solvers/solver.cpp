@@ -1,0 +1,46 @@
+#include "fogbench/solvers/solver.hpp"
+
+#include <fmt/format.h>
+
+#include "fogbench/kernels/error.hpp"
+
+namespace fogbench {
+
+std::string_view to_string(StopReason reason) {
+  switch (reason) {
+    case StopReason::kDeadline:
+      return "deadline";
+    case StopReason::kSimulations:
+      return "simulations";
+    case StopReason::kSteps:
+      return "steps";
+    case StopReason::kNoSearch:
+      break;
+  }
+  return "no_search";
+}
+
+std::optional<std::string> SolverEntry::misfit(const Model& model) const {
+  const ModelInfo& info = model.info();
+  if (needs.discrete_actions && !info.actions.discrete()) {
+    return "it needs discrete actions, and the domain's are continuous";
+  }
+  if (needs.discrete_observations && !info.observations.discrete()) {
+    return "it needs discrete observations, and the domain's are continuous";
+  }
+  if (needs.one_objective && info.objectives != 1) {
+    return fmt::format("it needs one objective, and the domain has {}", info.objectives);
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Solver> make_solver(Configured<SolverEntry>& solver, const Model& model,
+                                    int threads) {
+  if (const auto reason = solver.entry->misfit(model)) {
+    throw UsageError(
+        fmt::format("{} cannot run on this domain: {}", solver.entry->about.name, *reason));
+  }
+  return solver.entry->make(model, solver.options, threads);
+}
+
+}  // namespace fogbench

@@ -1,0 +1,24 @@
+#include "fogbench/solvers/world.hpp"
+
+namespace fogbench {
+
+World::World(const Model& model, Stream stream)
+    : model_(&model),
+      stream_(stream),
+      state_(model.info().state_width),
+      history_(model.info().history_width),
+      observation_(model.info().observations.width),
+      rewards_(model.info().objectives) {
+  model.initial(single(state_), 1, {stream_.child(0)});
+}
+
+void World::step(RowView action) {
+  action_.assign(action.begin(), action.end());
+  ++steps_;
+  model_->step({single(state_), single(action_), single(state_), single(observation_),
+                single(rewards_), &terminal_},
+               1, {stream_.child(steps_)});
+  model_->remember(single(history_), repeated(visible()), single(action_), single(observation_), 1);
+}
+
+}  // namespace fogbench

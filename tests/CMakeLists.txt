@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fogbench-tests ${sources})
+target_include_directories(fogbench-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fogbench-tests PRIVATE GTest::gmock_main rapidcheck Eigen3::Eigen)
+fogbench_link_registries(fogbench-tests)
+gtest_discover_tests(fogbench-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
