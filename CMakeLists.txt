@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(kernels)
 add_subdirectory(domains)
 add_subdirectory(solvers)
+add_subdirectory(bench)
 
 if(FOGBENCH_TESTS)
   enable_testing()

@@ -20,9 +20,9 @@ function(fogbench_add_layer name)
 endfunction()
 
 # Domains and solvers register themselves and nothing names them, so a program must keep every
-# object file of their layers.
+# object file of their layers. It also gets the check that the CPU can run it.
 function(fogbench_link_registries program)
-  target_link_libraries(${program} PRIVATE fogbench_solvers)
+  target_link_libraries(${program} PRIVATE fogbench_solvers fogbench_startup)
   set_property(TARGET ${program} APPEND PROPERTY
                LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,fogbench_solvers,fogbench_domains")
 endfunction()

@@ -1,0 +1,37 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+fogbench_add_layer(bench EXCLUDE "^(cli|micro|startup)/")
+target_link_libraries(fogbench_bench PUBLIC fogbench_solvers nlohmann_json::nlohmann_json
+                                     PRIVATE tomlplusplus::tomlplusplus)
+
+# The commit goes into one tiny file, rewritten only when it changes, so nothing else recompiles.
+set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+add_custom_target(fogbench_commit BYPRODUCTS ${commit_source}
+  COMMAND ${CMAKE_COMMAND} -D SOURCE_DIR=${PROJECT_SOURCE_DIR} -D OUTPUT=${commit_source}
+          -P ${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake
+  COMMENT "Noting the commit")
+target_sources(fogbench_bench PRIVATE ${commit_source})
+set_property(SOURCE study/provenance.cpp PROPERTY COMPILE_DEFINITIONS
+  FOGBENCH_VERSION="${PROJECT_VERSION}" FOGBENCH_ARCH="${FOGBENCH_ARCH}"
+  FOGBENCH_BUILD_TYPE="$<CONFIG>" FOGBENCH_SANITIZE="${FOGBENCH_SANITIZE}"
+  FOGBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+add_library(fogbench_startup OBJECT startup/cpu_check.cpp)
+target_link_libraries(fogbench_startup PRIVATE fogbench_flags)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_library(fogbench_cli OBJECT ${commands})
+target_link_libraries(fogbench_cli PUBLIC fogbench_bench PRIVATE CLI11::CLI11)
+
+# Nothing here is hot, and JSON and flag parsing compile twice as fast at this level.
+target_compile_options(fogbench_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(fogbench_bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+add_executable(fogbench)
+target_link_libraries(fogbench PRIVATE fogbench_cli)
+fogbench_link_registries(fogbench)
+
+# fogbench looks for its plotting script beside itself.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/plot ${PROJECT_BINARY_DIR}/fogbench-plot SYMBOLIC)

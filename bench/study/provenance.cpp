@@ -1,0 +1,45 @@
+#include "fogbench/bench/study/provenance.hpp"
+
+#include <fmt/chrono.h>
+#include <sys/utsname.h>
+
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "fogbench/kernels/simd_target.hpp"
+
+namespace fogbench {
+
+std::string version_text() {
+  return fmt::format("fogbench {} (commit {}, {}, {})", FOGBENCH_VERSION, commit(),
+                     FOGBENCH_COMPILER, simd_target());
+}
+
+Json provenance(const Machine& machine) {
+  utsname system{};
+  uname(&system);
+  Json cpus = Json::array();
+  for (const Cpu& cpu : machine.cpus) {
+    cpus.push_back(
+        {{"id", cpu.id}, {"package", cpu.package}, {"core", cpu.core}, {"node", cpu.node}});
+  }
+  return {{"started", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+          {"build",
+           {{"version", FOGBENCH_VERSION},
+            {"commit", commit()},
+            {"compiler", FOGBENCH_COMPILER},
+            {"build_type", FOGBENCH_BUILD_TYPE},
+            {"arch", FOGBENCH_ARCH},
+            {"sanitizers", FOGBENCH_SANITIZE},
+            {"simd_target", simd_target()}}},
+          {"host",
+           {{"name", system.nodename},
+            {"system", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
+            {"cpu_model", machine.cpu_model},
+            {"usable_cpus", machine.usable_cpus()},
+            {"usable_cores", machine.usable_cores()},
+            {"cpu_quota", machine.cpu_quota ? Json(*machine.cpu_quota) : Json()},
+            {"cpus", cpus}}}};
+}
+
+}  // namespace fogbench

@@ -1,0 +1,1 @@
+"""Draws what fogbench has computed. No statistic is worked out here."""
