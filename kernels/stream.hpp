@@ -40,4 +40,19 @@ class Stream {
   std::uint64_t bits_;
 };
 
+// A stream read in order, for Boost.Random's distributions.
+class StreamEngine {
+ public:
+  using result_type = std::uint64_t;  // NOLINT(readability-identifier-naming)
+
+  explicit StreamEngine(Stream stream) : stream_(stream) {}
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return ~result_type{0}; }
+  result_type operator()() { return stream_.child(drawn_++).bits(); }
+
+ private:
+  Stream stream_;
+  std::uint64_t drawn_ = 0;
+};
+
 }  // namespace fogbench
