@@ -8,6 +8,19 @@
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
+namespace {
+
+std::size_t index_of_name(std::string_view kind, const std::vector<std::string>& names,
+                          const std::string& name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw UsageError(fmt::format("this domain has no {} '{}'; it has {}{}", kind, name,
+                                 fmt::join(names, ", "), names.empty() ? "none" : ""));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+}  // namespace
 
 std::uint64_t Model::rollout(PolicyId policy, const RolloutBatch& batch, std::size_t count,
                              const Noise& noise) const {
@@ -66,12 +79,20 @@ std::string Model::action_name(RowView action) const {
 }
 
 PolicyId Model::policy(const std::string& name) const {
-  const auto found = std::ranges::find(info_.policies, name);
-  if (found == info_.policies.end()) {
-    throw UsageError(fmt::format("this domain has no rollout policy '{}'; it has {}", name,
-                                 fmt::join(info_.policies, ", ")));
+  return index_of_name("rollout policy", info_.policies, name);
+}
+
+BoundId Model::bound(const std::string& name) const {
+  std::vector<std::string> names(info_.bounds.size());
+  std::ranges::transform(info_.bounds, names.begin(), &BoundInfo::name);
+  return index_of_name("bound", names, name);
+}
+
+void Model::all_actions(Columns sets, std::size_t count) const {
+  for (std::size_t word = 0; word < sets.width; ++word) {
+    const auto members = std::min<std::uint64_t>(info_.actions.count - (32 * word), 32);
+    std::fill_n(sets.column(word), count, static_cast<Cell>((1ULL << members) - 1));
   }
-  return static_cast<PolicyId>(found - info_.policies.begin());
 }
 
 }  // namespace fogbench

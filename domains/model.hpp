@@ -35,6 +35,7 @@ struct Facts {
   std::int64_t observation_count = 0;  // 0 if observations are continuous.
   std::optional<RewardRange> rewards = std::nullopt;
   std::optional<double> exploration = std::nullopt;  // A UCB constant known to suit the domain.
+  std::string rollout = "legal";   // The rollout policy that planners use by default.
   bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
   std::vector<std::string> action_names = {};  // May be empty.
 };
@@ -43,6 +44,16 @@ struct Facts {
 using PolicyId = std::size_t;
 // Every model has this policy: uniform over the legal actions.
 inline constexpr PolicyId kLegalPolicy = 0;
+
+// A value known for each state, such as that of a fixed plan or of a relaxed problem.
+struct BoundInfo {
+  // Which side of a belief's optimal value its mean over that belief lies on.
+  enum class Side : std::uint8_t { kLower, kUpper };
+  std::string name;
+  Side side = Side::kLower;
+};
+// An index into ModelInfo::bounds.
+using BoundId = std::size_t;
 
 // The facts, with the shapes and the optional capabilities of a model.
 struct ModelInfo : Facts {
@@ -55,6 +66,7 @@ struct ModelInfo : Facts {
   Space observations;
   std::size_t objectives = 1;  // Columns in a reward.
   std::vector<std::string> policies = {"legal"};
+  std::vector<BoundInfo> bounds;
   bool has_likelihood = false;
   bool has_exchange = false;
   bool has_bins = false;
@@ -127,11 +139,15 @@ class Model {
   // If has_bins: names the cell of a coarse grid that holds each state, for KLD sizing.
   virtual void bins(ConstColumns states, Cell* out, std::size_t count) const = 0;
 
+  virtual void state_values(BoundId bound, ConstColumns states, float* out,
+                            std::size_t count) const = 0;
+
   // An action as a person reads it.
   [[nodiscard]] std::string action_name(RowView action) const;
 
-  // Throws a UsageError that lists the model's policies if it has none of this name.
+  // Each throws a UsageError that lists what the model has, if it has nothing of this name.
   [[nodiscard]] PolicyId policy(const std::string& name) const;
+  [[nodiscard]] BoundId bound(const std::string& name) const;
 
   [[nodiscard]] Known known(ConstColumns states, ConstColumns histories) const {
     return {states.slice(0, info_.visible_width), histories};
@@ -139,6 +155,9 @@ class Model {
 
  protected:
   explicit Model(ModelInfo info) : info_(std::move(info)) {}
+
+  // action_sets for a policy that rules nothing out.
+  void all_actions(Columns sets, std::size_t count) const;
 
  private:
   ModelInfo info_;

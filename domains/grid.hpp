@@ -1,0 +1,37 @@
+#pragma once
+
+// Cells and moves, for the domains that are played on a grid.
+
+#include <compare>
+#include <cstdint>
+
+#include "fogbench/kernels/lanes.hpp"
+
+namespace fogbench {
+
+// The first four actions of every grid domain. East raises x and north raises y.
+enum : std::int32_t { kNorth, kEast, kSouth, kWest, kMoveCount };
+
+template <class L = Scalar>
+struct Point {
+  Int<L> x;
+  Int<L> y;
+  auto operator<=>(const Point&) const = default;
+};
+
+// The point one step away; the same point if `action` is not a move.
+template <class L>
+Point<L> moved(const Point<L>& from, const Int<L>& action) {
+  return {select(action == kEast, from.x + 1, select(action == kWest, from.x - 1, from.x)),
+          select(action == kNorth, from.y + 1, select(action == kSouth, from.y - 1, from.y))};
+}
+
+template <class T>
+T reverse_move(const T& move) {
+  return move ^ 2;
+}
+
+// The bit of `action` where `condition` holds, for building sets of actions.
+auto bit_if(const auto& condition, int action) { return select(condition, 1U << action, 0U); }
+
+}  // namespace fogbench
