@@ -33,5 +33,8 @@ add_executable(fogbench)
 target_link_libraries(fogbench PRIVATE fogbench_cli)
 fogbench_link_registries(fogbench)
 
+# What scripts/run builds.
+add_custom_target(programs DEPENDS fogbench)
+
 # fogbench looks for its plotting script beside itself.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/plot ${PROJECT_BINARY_DIR}/fogbench-plot SYMBOLIC)

@@ -32,6 +32,15 @@ target_compile_options(fogbench_flags INTERFACE -march=${fogbench_march} -fno-ma
 # Intel ones.
 target_compile_definitions(fogbench_flags INTERFACE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
 
+# "native" reads the same on every CPU. With its meaning among the flags, neither the build folder
+# nor a ccache on a shared disk can hand one machine's objects to another.
+if(fogbench_march STREQUAL "native")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null
+                  OUTPUT_VARIABLE fogbench_cpu_macros)
+  string(MD5 fogbench_cpu "${fogbench_cpu_macros}")
+  target_compile_definitions(fogbench_flags INTERFACE FOGBENCH_CPU_${fogbench_cpu})
+endif()
+
 if(FOGBENCH_SANITIZE)
   add_compile_options(-fsanitize=${FOGBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${FOGBENCH_SANITIZE})

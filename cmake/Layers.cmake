@@ -19,10 +19,15 @@ function(fogbench_add_layer name)
   target_link_libraries(fogbench_${name} PUBLIC fogbench_flags)
 endfunction()
 
+# Linked through this, the layers are listed once, after all that use them. A whole archive that
+# was listed twice would define everything twice.
+add_library(fogbench_registries INTERFACE)
+target_link_libraries(fogbench_registries INTERFACE fogbench_solvers)
+
 # Domains and solvers register themselves and nothing names them, so a program must keep every
 # object file of their layers. It also gets the check that the CPU can run it.
 function(fogbench_link_registries program)
-  target_link_libraries(${program} PRIVATE fogbench_solvers fogbench_startup)
+  target_link_libraries(${program} PRIVATE fogbench_registries fogbench_startup)
   set_property(TARGET ${program} APPEND PROPERTY
                LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,fogbench_solvers,fogbench_domains")
 endfunction()

@@ -49,6 +49,8 @@ class Flags {
   Flag& text(std::string name, std::string value_name, std::string& target, std::string help);
   Flag& texts(std::string name, std::string value_name, std::vector<std::string>& target,
               std::string help);
+  // The words of a value such as "1,2,4".
+  void list(std::string name, std::string help, std::function<void(std::vector<std::string>)> read);
   void toggle(std::string name, bool& target, std::string help);
 
   // The help shows the target's value as the default, if that is in the range.
@@ -67,6 +69,7 @@ class Flags {
   Flag& budget(std::optional<Budget>& target, std::string help);
   void belief(std::string& target);
   void horizon(int& target);
+  void jobs(int& target);
   void seed(std::uint64_t& target);
   void threads(int& target);
 
@@ -82,8 +85,10 @@ class Output {
   explicit Output(bool as_json) : as_json_(as_json) {}
 
   void print(const Json& object, std::string_view table) const;
-  // The table has a line for each value in the object.
-  void print(const Json& object) const;
+  void print(const Json& object) const { print(object, table_of(object)); }
+
+  // A line for each value in the object.
+  static std::string table_of(const Json& object);
 
  private:
   bool as_json_;

@@ -1,3 +1,6 @@
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
+
 #include "fogbench/bench/cli/command.hpp"
 #include "fogbench/bench/study/limits.hpp"
 #include "fogbench/kernels/team.hpp"
@@ -28,6 +31,17 @@ Flag& Flags::texts(std::string name, std::string value_name, std::vector<std::st
       .repeatable();
 }
 
+void Flags::list(std::string name, std::string help,
+                 std::function<void(std::vector<std::string>)> read) {
+  add(std::move(name), "A,B,...", std::move(help),
+      [read = std::move(read)](const std::string& value) {
+        std::vector<std::string> words;
+        boost::split(words, value, [](char letter) { return letter == ','; });
+        for (std::string& word : words) boost::trim(word);
+        read(std::move(words));
+      });
+}
+
 void Flags::toggle(std::string name, bool& target, std::string help) {
   add(std::move(name), "", std::move(help), [&target](const std::string&) { target = true; });
 }
@@ -51,6 +65,10 @@ void Flags::belief(std::string& target) {
 
 void Flags::horizon(int& target) {
   integer("--horizon", target, 1, kMaxHorizon, "Most steps in an episode (default: the domain's)");
+}
+
+void Flags::jobs(int& target) {
+  integer("--jobs", target, 1, kMaxJobs, "Episodes at once (default: as many as fit the cores)");
 }
 
 void Flags::seed(std::uint64_t& target) {

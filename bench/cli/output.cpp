@@ -34,10 +34,10 @@ void Output::print(const Json& object, std::string_view table) const {
   }
 }
 
-void Output::print(const Json& object) const {
+std::string Output::table_of(const Json& object) {
   Table table({}, 2);
   add_values(table, "", object);
-  print(object, table.text());
+  return table.text();
 }
 
 }  // namespace fogbench

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "fogbench/bench/study/files.hpp"
@@ -25,6 +26,8 @@ Json read_json(const std::filesystem::path& file) {
     throw UsageError(fmt::format("{} is not valid JSON: {}", file.string(), error.what()));
   }
 }
+
+double number_in(const Json& json) { return json.is_null() ? std::nan("") : json.get<double>(); }
 
 Json json_of(const OptionValue& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;

@@ -22,6 +22,9 @@ std::string to_page(const Json& json);
 // Throws a UsageError that names the file if it is unreadable or not JSON.
 Json read_json(const std::filesystem::path& file);
 
+// NaN for null.
+double number_in(const Json& json);
+
 Json json_of(const OptionValue& value);
 
 // The name, version and option values of a domain, a solver or a belief.

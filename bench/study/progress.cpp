@@ -31,8 +31,8 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction, std::string_view status) {
+  if (!due()) return;
   const double elapsed = seconds_since(start_);
-  if (elapsed < next_seconds_) return;
   next_seconds_ = elapsed + (on_terminal_ ? 0.1 : std::max(3.0, elapsed / 10));
 
   fraction = std::clamp(fraction, 0.0, 1.0);

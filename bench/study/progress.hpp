@@ -15,7 +15,10 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
-  // Cheap enough to call after every episode. `fraction` is the share of the work that is done.
+  // Whether show would draw now.
+  [[nodiscard]] bool due() const { return seconds_since(start_) >= next_seconds_; }
+
+  // `fraction` is the share of the work that is done.
   void show(double fraction, std::string_view status);
 
  private:

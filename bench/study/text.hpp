@@ -23,6 +23,9 @@ std::string count_text(double count);
 // "n/a" for NaN.
 std::string fixed_text(double value, int decimals);
 
+// Such as "[1.25, 1.50]"; "n/a" for NaN.
+std::string interval_text(double low, double high);
+
 // The whole number in `text`, which may be written like 1e6. Otherwise throws a UsageError that
 // names `what` and the range.
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t lowest,

@@ -103,6 +103,13 @@ def count_text(count: float) -> str:
     return f"{count:g}"
 
 
+def duration_text(seconds: float) -> str:
+    for size, unit in ((1, "s"), (1e-3, "ms")):
+        if seconds >= size:
+            return f"{seconds / size:g} {unit}"
+    return f"{seconds / 1e-6:g} µs"
+
+
 def save(figure: Figure, folder: Path, name: str, note: str = "") -> None:
     """Puts one legend and the note under the panels, and writes NAME.svg, .pdf and .png."""
     lines = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()

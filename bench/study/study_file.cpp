@@ -1,0 +1,207 @@
+#include "fogbench/bench/study/study_file.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <initializer_list>
+
+#include "fogbench/bench/study/limits.hpp"
+#include "fogbench/bench/study/text.hpp"
+#include "fogbench/kernels/error.hpp"
+#include "fogbench/kernels/team.hpp"
+
+namespace fogbench {
+namespace {
+
+using Keys = std::initializer_list<std::string_view>;
+
+// What a domain or a solver has, from the top of the file or from its own table.
+struct Entry {
+  std::string text;
+  std::string label;
+  std::string origin;
+  int horizon = 0;
+  std::int64_t episodes = 0;
+  std::string belief;
+  std::vector<Budget> budgets;
+  std::vector<int> threads = {1};
+};
+
+class StudyReader {
+ public:
+  StudyReader(std::string file, int cores) : file_(std::move(file)), most_threads_(cores) {}
+
+  Study read(const toml::table& top) {
+    check_keys(top, "a study",
+               {"domains", "solvers", "budgets", "threads", "episodes", "seed", "horizon", "belief",
+                "timeout", "cap_threads"});
+    Study study;
+    if (const auto* node = top.get("seed")) study.seed = integer(*node, "seed", 0, kMaxSeed);
+    if (const auto* node = top.get("timeout")) {
+      study.timeout_seconds = static_cast<int>(integer(*node, "timeout", 1, kMaxTimeoutSeconds));
+    }
+    const toml::node* cap = top.get("cap_threads");
+    if (cap != nullptr && !cap->is_boolean()) fail(*cap, "cap_threads must be true or false");
+    if (cap == nullptr || !cap->value_or(false)) most_threads_ = kMaxThreads;
+
+    Entry shared;
+    read_settings(top, shared);
+    const auto domains = entries(top, "domain", shared, {"domain", "label", "horizon", "episodes"});
+    const auto solvers =
+        entries(top, "solver", shared, {"solver", "label", "budgets", "threads", "belief"});
+    for (const Entry& domain : domains) {
+      for (const Entry& solver : solvers) add_cells(domain, solver, study);
+    }
+    return study;
+  }
+
+  [[nodiscard]] std::string origin(const toml::source_region& source) const {
+    return fmt::format("{}:{}: ", file_, source.begin.line);
+  }
+
+ private:
+  [[noreturn]] void fail(const toml::node& node, std::string_view cause) const {
+    throw UsageError(origin(node.source()) + std::string(cause));
+  }
+
+  template <class Parse>
+  auto parsed(const toml::node& node, Parse parse) const {
+    try {
+      return parse();
+    } catch (const UsageError& error) {
+      fail(node, error.what());
+    }
+  }
+
+  void check_keys(const toml::table& table, std::string_view owner, Keys valid) const {
+    for (const auto& [key, node] : table) {
+      if (std::ranges::count(valid, key.str()) > 0) continue;
+      fail(node, fmt::format("{} has no key '{}'; its keys are {}", owner, key.str(),
+                             fmt::join(valid, ", ")));
+    }
+  }
+
+  [[nodiscard]] std::string text(const toml::node& node, std::string_view key) const {
+    std::string value = boost::trim_copy(node.value_or(std::string()));
+    if (value.empty()) fail(node, fmt::format("{} must be text in quotes, and not empty", key));
+    return value;
+  }
+
+  // 1000, 1e3 and "1000" are all one number.
+  [[nodiscard]] std::int64_t integer(const toml::node& node, std::string_view key,
+                                     std::int64_t lowest, std::int64_t highest) const {
+    std::string written = node.is_array() ? "a list" : "another kind of value";
+    if (node.is_string()) written = boost::trim_copy(node.as_string()->get());
+    if (node.is_integer()) written = fmt::to_string(node.as_integer()->get());
+    if (node.is_floating_point()) written = fmt::to_string(node.as_floating_point()->get());
+    return parsed(node, [&] { return parse_integer(key, written, lowest, highest); });
+  }
+
+  // A list of one needs no brackets.
+  [[nodiscard]] std::vector<const toml::node*> items(const toml::node& node,
+                                                     std::string_view key) const {
+    if (!node.is_array()) return {&node};
+    std::vector<const toml::node*> all;
+    for (const toml::node& item : *node.as_array()) all.push_back(&item);
+    if (all.empty()) fail(node, fmt::format("{} is an empty list", key));
+    return all;
+  }
+
+  void read_settings(const toml::table& table, Entry& entry) const {
+    if (const auto* node = table.get("label")) entry.label = text(*node, "label");
+    if (const auto* node = table.get("horizon")) {
+      entry.horizon = static_cast<int>(integer(*node, "horizon", 1, kMaxHorizon));
+    }
+    if (const auto* node = table.get("episodes")) {
+      entry.episodes = integer(*node, "episodes", 1, kMaxEpisodes);
+    }
+    if (const auto* node = table.get("belief")) {
+      entry.belief = text(*node, "belief");
+      parsed(*node, [&] { return Registry<BeliefEntry>::configure(entry.belief); });
+    }
+    if (const auto* node = table.get("budgets")) {
+      entry.budgets.clear();
+      for (const toml::node* item : items(*node, "budgets")) {
+        if (!item->is_string()) fail(*item, "a budget needs a unit and quotes, such as \"10ms\"");
+        const std::string written = text(*item, "a budget");
+        entry.budgets.push_back(parsed(*item, [&] { return Budget::parse(written); }));
+      }
+    }
+    if (const auto* node = table.get("threads")) {
+      entry.threads.clear();
+      for (const toml::node* item : items(*node, "threads")) {
+        const auto asked = static_cast<int>(integer(*item, "threads", 1, kMaxThreads));
+        const int count = std::min(asked, most_threads_);
+        // The cap may bring several counts down to one.
+        if (std::ranges::count(entry.threads, count) == 0) entry.threads.push_back(count);
+      }
+    }
+  }
+
+  // The list under "domains" or "solvers". Each item is its text, or a table with these keys.
+  [[nodiscard]] std::vector<Entry> entries(const toml::table& top, const std::string& kind,
+                                           const Entry& shared, Keys keys) const {
+    const std::string list_key = kind + 's';
+    const toml::node* list = top.get(list_key);
+    if (list == nullptr) throw UsageError(fmt::format("{}: '{}' is missing", file_, list_key));
+    std::vector<Entry> all;
+    for (const toml::node* item : items(*list, list_key)) {
+      Entry& entry = all.emplace_back(shared);
+      const toml::node* name = item;
+      if (const toml::table* table = item->as_table()) {
+        check_keys(*table, "a table in " + list_key, keys);
+        read_settings(*table, entry);
+        name = table->get(kind);
+        if (name == nullptr) fail(*item, fmt::format("this table needs {} = \"...\"", kind));
+      }
+      entry.text = text(*name, "a " + kind);
+      entry.origin = origin(name->source());
+    }
+    return all;
+  }
+
+  static void add_cells(const Entry& domain, const Entry& solver, Study& study) {
+    if (domain.episodes == 0) {
+      throw UsageError(domain.origin +
+                       "'episodes' is set neither for the study nor for this domain");
+    }
+    if (solver.budgets.empty()) {
+      throw UsageError(solver.origin +
+                       "'budgets' is set neither for the study nor for this solver");
+    }
+    for (const int threads : solver.threads) {
+      for (const Budget& budget : solver.budgets) {
+        study.add({.setting = {domain.text, solver.text, solver.belief, threads, domain.horizon},
+                   .budget = budget,
+                   .episodes = domain.episodes,
+                   .domain_label = domain.label,
+                   .solver_label = solver.label,
+                   .domain_origin = domain.origin,
+                   .solver_origin = solver.origin});
+      }
+    }
+  }
+
+  std::string file_;
+  int most_threads_;
+};
+
+}  // namespace
+
+Study parse_study(std::string_view text, const std::filesystem::path& file, int cores) {
+  StudyReader reader(file.string(), cores);
+  toml::table top;
+  try {
+    top = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw UsageError(fmt::format("{}this is not valid TOML in UTF-8: {}",
+                                 reader.origin(error.source()), error.description()));
+  }
+  Study study = reader.read(top);
+  study.base_folder = std::filesystem::absolute(file).parent_path();
+  return study;
+}
+
+}  // namespace fogbench

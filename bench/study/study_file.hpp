@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "fogbench/bench/study/study.hpp"
+
+namespace fogbench {
+
+// Reads the TOML of docs/studies.md. Throws a UsageError with the line and the cause.
+// `file` is where the text came from; `cores` is what cap_threads lowers thread counts to.
+Study parse_study(std::string_view text, const std::filesystem::path& file, int cores);
+
+}  // namespace fogbench

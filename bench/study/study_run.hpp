@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "fogbench/bench/study/machine.hpp"
+#include "fogbench/bench/study/shard.hpp"
+#include "fogbench/bench/study/study.hpp"
+
+namespace fogbench {
+
+struct RunOptions {
+  std::filesystem::path folder = {};  // Empty: keep no rows.
+  int jobs = 0;                       // 0: as many as fit.
+  Shard shard = {};
+};
+
+// Checks the study, plays the episodes that the folder lacks, and returns the summary of all that
+// it then holds. Like anything that forks, it must come before this process makes any Team.
+Json run_study(const Study& study, const RunOptions& options);
+
+// Throws what run_study would throw about the folder, but plays and writes nothing.
+void check_continues(const Study& study, const std::filesystem::path& folder);
+
+// Checks the study, and judges from a few short episodes of its first cell how long it would take
+// if all cells were as slow.
+double estimate_study_seconds(const Study& study, const Machine& machine);
+
+}  // namespace fogbench
