@@ -22,3 +22,27 @@ python_with_matplotlib() {
   done
   return 1
 }
+
+# build_in FOLDER "TARGET..." [CMAKE_OPTION...] configures and builds.
+build_in() {
+  local folder=$1 targets generator=()
+  read -ra targets <<<"$2"
+  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING -Wno-dev "${@:3}" >/dev/null
+  cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+    --target "${targets[@]}"
+}
+
+# test_in FOLDER [CTEST_OPTION...] runs the tests of a build, and fails if there are none.
+test_in() {
+  ctest --test-dir "$1" --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}" --output-on-failure \
+    --no-tests=error --timeout 600 "${@:2}"
+}
+
+# Makes results/NAME-N with the first unused N, and prints its path.
+new_results_folder() {
+  local number=1
+  mkdir -p "$root/results"
+  while [[ -e $root/results/$1-$number ]]; do ((++number)); done
+  mkdir "$root/results/$1-$number" && echo "$root/results/$1-$number"
+}
