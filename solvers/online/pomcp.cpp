@@ -1,0 +1,237 @@
+// POMCP (Silver and Veness, 2010): Monte Carlo tree search over histories of actions and
+// observations, from states drawn from the belief. It needs both to be discrete.
+//
+// A worker takes a wave of simulations down the tree together, a level at a time: it chooses an
+// action for each lane, steps all lanes in one call, and finds their children. Lanes that leave the
+// tree gather for one batch of rollouts. The tree holds no particles and is not reused.
+
+#include <numeric>
+
+#include "fogbench/solvers/online/tree_search.hpp"
+
+namespace fogbench {
+namespace {
+
+// What a simulation carries, as columns of one buffer so that one call moves them all.
+class Travellers {
+ public:
+  Travellers(const ModelInfo& info, std::size_t lanes)
+      : buffer_(info.state_width + info.history_width + 2, lanes + kWidestLanes),
+        all(buffer_.view()),
+        states(all.slice(0, info.state_width)),
+        histories(all.slice(info.state_width, info.history_width)),
+        ids(all.column(all.width - 2)),
+        places(all.column(all.width - 1)) {}
+
+ private:
+  Buffer buffer_;
+
+ public:
+  const Columns all;
+  const Columns states;
+  const Columns histories;
+  Cell* const ids;     // The simulation's number within the wave.
+  Cell* const places;  // In the tree, its node. At a leaf, the steps that it has left.
+};
+
+template <Sharing S>
+class PomcpWorker final : public WaveWorker {
+ public:
+  PomcpWorker(const Model& model, const SearchSettings& settings, Tree& tree, LeafEstimator& leaves)
+      : model_(&model),
+        policy_(settings.leaves.policy),
+        climber_(tree, settings.climb),
+        estimator_(&leaves),
+        inside_(model.info(), settings.batch),
+        leaves_(model.info(), settings.batch),
+        legal_(model.info().actions.set_width(), settings.batch),
+        favoured_(model.info().actions.set_width(), settings.batch),
+        actions_(settings.batch),
+        observations_(settings.batch),
+        fates_(settings.batch),
+        chosen_(settings.batch + 1),
+        leaf_values_(settings.batch),
+        returns_(settings.batch) {}
+
+  void restart(const Situation& situation, int depth, Stream stream) override {
+    situation_ = &situation;
+    depth_ = depth;
+    stream_ = stream;
+    simulations_ = 0;
+    steps_ = 0;
+    climber_.restart();
+  }
+
+  void descend(std::size_t width) override {
+    const Stream wave = stream_.child(simulations_);
+    situation_->belief.sample(inside_.states, width, {wave.child(0)});
+    copy_lanes(repeated(situation_->history), inside_.histories, width);
+    std::iota(inside_.ids, inside_.ids + width, 0);
+    std::fill_n(inside_.places, width, climber_.tree().root());
+    std::fill_n(returns_.begin(), width, 0.0F);
+    simulations_ += width * estimator_->estimates_per_leaf();
+
+    std::size_t leaves = 0;
+    for (int level = 1; width > 0; ++level) {
+      const Choice* choices = choose_and_step(width, wave.child(level + 1));
+      const std::size_t staying = find_children(choices, width, depth_ - level);
+      if (staying == width) continue;
+      const std::span<const Cell> fates(fates_.data(), width);
+      const std::size_t left = pack_lanes(inside_.all, fates, kLeaf, leaves_.all.from(leaves));
+      std::fill_n(leaves_.places + leaves, left, depth_ - level);
+      leaves += left;
+      width = pack_lanes(inside_.all, fates, kInside, inside_.all);
+    }
+
+    steps_ += estimator_->estimate(
+        {leaves_.states, leaves_.histories, leaves_.places, single(leaf_values_).slice(0, 1)},
+        leaves, {wave.child(1)});
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf)
+      returns_[leaves_.ids[leaf]] = leaf_values_[leaf];
+  }
+
+  // The path lists steps level by level, so backwards it meets each simulation's from the bottom.
+  void back_up() override {
+    const auto discount = static_cast<float>(model_->info().discount);
+    for (std::size_t step = std::exchange(path_size_, 0); step-- > 0;) {
+      float& value = returns_[path_ids_[step]];
+      value = path_rewards_[step] + (discount * value);
+      climber_.record(path_choices_[step], value);
+    }
+  }
+
+  void merge() override { climber_.merge(); }
+
+  [[nodiscard]] Effort effort() const override {
+    Effort effort = climber_.effort();
+    effort.simulations = simulations_;
+    effort.model_steps = steps_;
+    return effort;
+  }
+
+ private:
+  // The first two are what Model::step writes for a lane that goes on, and for one that ends.
+  enum Fate : Cell { kLeaf = 0, kEnded = 1, kInside = 2 };
+
+  const Choice* choose_and_step(std::size_t width, Stream stream) {
+    const std::size_t first = std::exchange(path_size_, path_size_ + width);
+    if (path_size_ > path_choices_.size()) {
+      path_choices_.resize(2 * path_size_);
+      path_ids_.resize(2 * path_size_);
+      path_rewards_.resize(2 * path_size_);
+    }
+    Choice* const choices = &path_choices_[first];
+    std::uint64_t random = stream.bits();
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      random += 0x9e3779b97f4a7c15;
+      choices[lane] = climber_.choose(inside_.places[lane], random);
+      actions_[lane] = choices[lane].action;
+      climber_.prefetch_children(choices[lane]);
+    }
+    std::copy_n(inside_.ids, width, &path_ids_[first]);
+
+    const Columns actions{actions_.data(), 0, 1};
+    const Columns observations{observations_.data(), 0, 1};
+    model_->step({inside_.states,
+                  actions,
+                  inside_.states,
+                  observations,
+                  {&path_rewards_[first], 0, 1},
+                  fates_.data()},
+                 width, {stream});
+    steps_ += width;
+    for (std::size_t lane = 0; lane < width; ++lane) climber_.prefetch_first_child(choices[lane]);
+    model_->remember(inside_.histories, known().visible, actions, observations, width);
+    return choices;
+  }
+
+  // Sets each lane's fate, moves those that stay in the tree to their children, and counts them.
+  // Lanes are sorted into lists without branches, since which list a lane joins is unpredictable.
+  std::size_t find_children(const Choice* choices, std::size_t width, int steps_left) {
+    if (steps_left == 0) {
+      std::fill_n(fates_.begin(), width, kEnded);
+      return 0;
+    }
+    std::size_t expanding = 0;
+    for (Cell lane = 0; lane < width; ++lane) {
+      chosen_[expanding] = lane;
+      expanding += choices[lane].expands & (fates_[lane] ^ kEnded);
+    }
+
+    std::size_t childless = 0;
+    for (const Cell lane : std::span(chosen_).first(expanding)) {
+      const NodeIndex child = climber_.find(choices[lane], observations_[lane]);
+      inside_.places[lane] = child;
+      fates_[lane] = kInside;
+      climber_.tree().node(child).prefetch();
+      chosen_[childless] = lane;
+      childless += child == Arena::kNone ? 1 : 0;
+    }
+    if (childless == 0) return expanding;
+
+    const bool favours = policy_ != kLegalPolicy;
+    model_->action_sets(kLegalPolicy, known(), legal_.view(), width);
+    if (favours) model_->action_sets(policy_, known(), favoured_.view(), width);
+    for (const Cell lane : std::span(chosen_).first(childless)) {
+      inside_.places[lane] =
+          climber_.find_or_add(choices[lane], observations_[lane],
+                               {legal_.view(), favours ? favoured_.view() : legal_.view(), lane});
+      if (inside_.places[lane] == Arena::kNone) {
+        fates_[lane] = kLeaf;
+        --expanding;
+      }
+    }
+    return expanding;
+  }
+
+  [[nodiscard]] Known known() const { return model_->known(inside_.states, inside_.histories); }
+
+  const Model* model_;
+  PolicyId policy_;
+  Climber<S> climber_;
+  LeafEstimator* estimator_;
+
+  const Situation* situation_ = nullptr;
+  int depth_ = 0;
+  Stream stream_{0};
+  std::uint64_t simulations_ = 0;
+  std::uint64_t steps_ = 0;
+
+  Travellers inside_;
+  Travellers leaves_;
+  // By lane, at the current level.
+  Buffer legal_;
+  Buffer favoured_;
+  AlignedVector<Cell> actions_;
+  AlignedVector<Cell> observations_;
+  AlignedVector<Cell> fates_;
+  AlignedVector<Cell> chosen_;
+  AlignedVector<float> leaf_values_;
+  // By simulation.
+  AlignedVector<float> returns_;
+  // By step in the tree. They grow to the deepest wave so far.
+  std::size_t path_size_ = 0;
+  AlignedVector<Choice> path_choices_;
+  AlignedVector<Cell> path_ids_;
+  AlignedVector<float> path_rewards_;
+};
+
+std::unique_ptr<Solver> make_pomcp(const Model& model, Options& options, int threads) {
+  const SearchSettings settings = SearchSettings::from(options, model, threads);
+  return make_tree_search(model, settings, [&](Tree& tree, LeafEstimator& leaves) {
+    return make_wave_worker<PomcpWorker>(model, settings, tree, leaves);
+  });
+}
+
+const Registered<SolverEntry> kPomcp({
+    .about = {.name = "pomcp",
+              .summary = "Monte Carlo tree search over histories",
+              .options = SearchSettings::options(),
+              .examples = {"rollout=legal", "batch=1", "parallel=root", "parallel=tree",
+                           "parallel=locked", "parallel=leaf"}},
+    .needs = {.discrete_actions = true, .discrete_observations = true, .one_objective = true},
+    .make = make_pomcp,
+});
+
+}  // namespace
+}  // namespace fogbench

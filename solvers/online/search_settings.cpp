@@ -1,0 +1,110 @@
+// The options of tree search, and their defaults.
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <thread>
+
+#include "fogbench/kernels/error.hpp"
+#include "fogbench/kernels/memory.hpp"
+#include "fogbench/solvers/episode.hpp"
+#include "fogbench/solvers/online/tree_search.hpp"
+
+namespace fogbench {
+namespace {
+
+constexpr std::array<std::string_view, 5> kParallelNames = {"none", "root", "tree", "locked",
+                                                            "leaf"};
+constexpr std::int64_t kMegabyte = 1 << 20;
+
+// Beyond this depth, a reward counts for less than a hundredth.
+std::int64_t useful_depth(double discount) {
+  const double depth = discount < 1 ? std::ceil(std::log(0.01) / std::log(discount)) : kMaxHorizon;
+  return static_cast<std::int64_t>(std::clamp<double>(depth, 1, kMaxHorizon));
+}
+
+double usual_exploration(const ModelInfo& info) {
+  if (info.exploration) return *info.exploration;
+  return info.rewards ? info.rewards->highest - info.rewards->lowest : 1;
+}
+
+// 1 GB a thread, but never so much that a job on every core would fill half of the machine.
+std::int64_t usual_megabytes(int threads) {
+  const auto cores = std::max<std::int64_t>({std::thread::hardware_concurrency(), threads});
+  const auto fair = static_cast<std::int64_t>(machine_bytes()) / 2 / kMegabyte / cores;
+  return std::min<std::int64_t>(threads * std::clamp<std::int64_t>(fair, 1, 1024),
+                                Arena::kMaxBytes / kMegabyte);
+}
+
+void read_scheme(Options& options, int threads, SearchSettings& settings) {
+  const auto interleaved = static_cast<int>(options.get<std::int64_t>("interleave"));
+  const std::string& name =
+      options.resolve<std::string>("parallel", threads > 1 || interleaved > 1 ? "tree" : "none");
+  settings.parallel =
+      static_cast<Parallel>(std::ranges::find(kParallelNames, name) - kParallelNames.begin());
+  const bool one_worker =
+      settings.parallel == Parallel::kNone || settings.parallel == Parallel::kLeaf;
+  if (interleaved > 1 && (one_worker || threads > 1)) {
+    throw UsageError("interleave goes with one thread, and parallel=root, tree or locked");
+  }
+  settings.threads = settings.parallel == Parallel::kNone ? 1 : threads;
+  settings.workers = one_worker ? 1 : std::max(threads, interleaved);
+}
+
+}  // namespace
+
+std::vector<OptionSpec> SearchSettings::options() {
+  return {
+      choice_option("parallel", Auto(), {kParallelNames.begin(), kParallelNames.end()},
+                    "One thread; a tree each; one lock-free tree; one tree with a lock in each "
+                    "node; or rollouts in parallel. Auto is tree on several threads"),
+      integer_option("batch", 64, 1, 1024,
+                     "Simulations that a worker carries at once; 1 is the textbook algorithm"),
+      text_option("rollout", Auto(),
+                  "The domain's rollout policy, such as legal or preferred; auto is its best"),
+      text_option("leaf", "rollout", "What a leaf is worth: a rollout, or a bound of the domain"),
+      real_option("exploration", Auto(), 0, 1e9,
+                  "The UCB constant; auto is the domain's, or else its range of rewards"),
+      integer_option("depth", Auto(), 1, kMaxHorizon,
+                     "Steps in a simulation, rollout included; auto is until the discount is 0.01"),
+      integer_option("patience", 1000, 0, Budget::kMaxSimulations,
+                     "Visits that a node needs before it tries actions that the rollout policy "
+                     "would not"),
+      integer_option("expand_after", 1, 0, 32,
+                     "Visits that an action needs before it has children"),
+      integer_option("memory", Auto(), 1, Arena::kMaxBytes / kMegabyte,
+                     "Megabytes for the trees; auto is up to 1024 a thread"),
+      integer_option("interleave", 1, 1, kMaxThreads,
+                     "Simulates this many workers by taking their waves in turn on one thread")};
+}
+
+SearchSettings SearchSettings::from(Options& options, const Model& model, int threads) {
+  const ModelInfo& info = model.info();
+  SearchSettings settings;
+  read_scheme(options, threads, settings);
+  settings.batch = options.get<std::int64_t>("batch");
+  settings.depth = static_cast<int>(options.resolve("depth", useful_depth(info.discount)));
+  settings.patience = static_cast<float>(options.get<std::int64_t>("patience"));
+  settings.tree_bytes = kMegabyte * options.resolve("memory", usual_megabytes(settings.threads));
+  require_memory(static_cast<double>(settings.tree_bytes), "a tree of this `memory`");
+
+  settings.leaves.policy = model.policy(options.resolve("rollout", info.rollout));
+  const auto& leaf = options.get<std::string>("leaf");
+  if (leaf != "rollout") settings.leaves.bound = model.bound(leaf);
+
+  ClimbSettings& climb = settings.climb;
+  climb.exploration = static_cast<float>(options.resolve("exploration", usual_exploration(info)));
+  climb.expand_after = options.get<std::int64_t>("expand_after");
+  if (settings.batch > 1 && settings.sharing() != Sharing::kLocked) {
+    climb.longest_lease = 16 * settings.batch;
+  }
+  return settings;
+}
+
+Sharing SearchSettings::sharing() const {
+  if (parallel == Parallel::kLocked) return Sharing::kLocked;
+  return parallel == Parallel::kTree ? Sharing::kLockFree : Sharing::kPrivate;
+}
+
+}  // namespace fogbench

@@ -1,0 +1,75 @@
+#pragma once
+
+// Monte Carlo tree search under a budget, in every parallel scheme. A planner supplies the worker
+// that carries a wave of simulations through a tree; the rest is here.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "fogbench/solvers/online/climber.hpp"
+#include "fogbench/solvers/online/leaves.hpp"
+#include "fogbench/solvers/solver.hpp"
+
+namespace fogbench {
+
+enum class Parallel : std::uint8_t { kNone, kRoot, kTree, kLocked, kLeaf };
+
+struct SearchSettings {
+  Parallel parallel = Parallel::kNone;
+  int threads = 1;
+  int workers = 1;  // More than `threads` only when they are interleaved on one thread.
+  std::size_t batch = 1;
+  int depth = 1;
+  std::size_t tree_bytes = 0;  // Of all trees together.
+  float patience = 0;
+  ClimbSettings climb;
+  LeafEstimator::Settings leaves;
+
+  // The options that every tree search has.
+  static std::vector<OptionSpec> options();
+  // Resolves each "auto" among them. Throws a UsageError if they do not suit the model.
+  static SearchSettings from(Options& options, const Model& model, int threads);
+
+  [[nodiscard]] Sharing sharing() const;
+};
+
+// Carries waves of simulations through one tree. One thread uses it at a time.
+class WaveWorker {
+ public:
+  virtual ~WaveWorker() = default;
+
+  // After the tree has restarted. No simulation goes beyond `depth` steps, rollout included.
+  virtual void restart(const Situation& situation, int depth, Stream stream) = 0;
+  // Takes `width` simulations down the tree and estimates their leaves. They stay in flight...
+  virtual void descend(std::size_t width) = 0;
+  // ...until this records their returns.
+  virtual void back_up() = 0;
+  // Adds private deltas to the tree.
+  virtual void merge() = 0;
+
+  // Since the restart.
+  [[nodiscard]] virtual Effort effort() const = 0;
+};
+
+// Worker<S>(model, settings, tree, leaves), for the sharing that the settings call for.
+template <template <Sharing> class Worker>
+std::unique_ptr<WaveWorker> make_wave_worker(const Model& model, const SearchSettings& settings,
+                                             Tree& tree, LeafEstimator& leaves) {
+  if (settings.sharing() == Sharing::kLockFree) {
+    return std::make_unique<Worker<Sharing::kLockFree>>(model, settings, tree, leaves);
+  }
+  if (settings.sharing() == Sharing::kLocked) {
+    return std::make_unique<Worker<Sharing::kLocked>>(model, settings, tree, leaves);
+  }
+  return std::make_unique<Worker<Sharing::kPrivate>>(model, settings, tree, leaves);
+}
+
+using MakeWorker = std::function<std::unique_ptr<WaveWorker>(Tree& tree, LeafEstimator& leaves)>;
+
+std::unique_ptr<Solver> make_tree_search(const Model& model, const SearchSettings& settings,
+                                         const MakeWorker& make_worker);
+
+}  // namespace fogbench
