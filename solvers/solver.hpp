@@ -98,6 +98,7 @@ struct SolverEntry {
   Description about;
   Needs needs = {};
   std::string belief = "particles";  // The belief it gets unless the user names one.
+  bool reads_belief = true;          // If not, the belief's depletions are not reported.
   // The model outlives the solver. Throws a UsageError if the options do not suit it.
   std::function<std::unique_ptr<Solver>(const Model& model, Options& options, int threads)> make;
 

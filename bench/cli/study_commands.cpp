@@ -1,7 +1,9 @@
 // fogbench eval, run and report: three ways to the same table.
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "fogbench/bench/cli/command.hpp"
@@ -16,6 +18,14 @@
 
 namespace fogbench {
 namespace {
+
+// Every row is on disk as soon as its episode ends, so there is nothing to do but say so.
+extern "C" void say_how_to_resume(int signal) {
+  constexpr std::string_view kText = "\nfogbench: stopped; the same command resumes the study\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kText.data(), kText.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 // The flags and the ending that eval and run share.
 class StudyCommand : public Command {
@@ -35,6 +45,10 @@ class StudyCommand : public Command {
 
   void play(Study study, const Output& output) const {
     if (timeout_seconds_ > 0) study.timeout_seconds = timeout_seconds_;
+    // A shell starts a background job with Ctrl-C ignored, and that must stand.
+    if (!options_.folder.empty() && std::signal(SIGINT, say_how_to_resume) == SIG_IGN) {
+      std::signal(SIGINT, SIG_IGN);
+    }
     const Json summary = run_study(study, options_);
     output.print(summary, summary_table(summary));
     if (options_.shard.count > 1) {

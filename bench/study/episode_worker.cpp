@@ -8,7 +8,7 @@
 namespace fogbench {
 namespace {
 
-Json measurements(const EpisodeResult& result) {
+Json measurements(const EpisodeResult& result, bool belief_was_read) {
   if (!std::isfinite(result.discounted_return) || !std::isfinite(result.undiscounted_return)) {
     throw std::runtime_error("the return is not a finite number");
   }
@@ -17,7 +17,7 @@ Json measurements(const EpisodeResult& result) {
                  {"steps", result.steps},
                  {"reached_terminal", result.reached_terminal},
                  {"threads_used", result.threads_used},
-                 {"depletions", result.depletions}};
+                 {"depletions", belief_was_read ? result.depletions : 0}};
   Effort::for_each_counter(
       [&](const char* name, auto counter) { fields[name] = result.effort.*counter; });
   fields["belief_seconds"] = result.belief_seconds;
@@ -46,7 +46,7 @@ ChildProcess::Handler episode_worker(const Study& study, const StudyCell& cell) 
       pulse();
       last_pulse = Clock::now();
     }
-    return to_line(measurements(episode.result()));
+    return to_line(measurements(episode.result(), (*player)->reads_belief()));
   };
 }
 

@@ -34,6 +34,7 @@ class Player {
   Episode start(std::uint64_t index, const Budget& budget);
 
   [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] bool reads_belief() const { return solver_choice_.entry->reads_belief; }
 
   // All that decides the results, with each "auto" replaced by its choice.
   [[nodiscard]] Json resolved(const Budget& budget) const;

@@ -102,6 +102,7 @@ Json resolve_cells(const Study& study) {
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(fmt::format("cannot set up {}: {}", cell.name(), error.what()));
     }
+    resolved["pinned"] = !study.pinned_cpus.empty();
     const Setting& setting = cell.setting;
     cells.push_back({{"id", cells.size()},
                      {"domain", setting.domain},

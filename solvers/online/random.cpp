@@ -28,8 +28,8 @@ const Registered<SolverEntry> kRandom({
               .summary = "A uniformly random legal action, with no search",
               .options = {text_option("policy", "legal",
                                       "The domain's rollout policy to draw actions from")}},
-    // It never looks at its belief.
     .belief = "particles:count=1",
+    .reads_belief = false,
     .make =
         [](const Model& model, Options& options, int /*threads*/) {
           return std::make_unique<RandomSolver>(model,

@@ -18,6 +18,11 @@ horizon = 3
 RUN = "run study.toml --out out"
 
 
+def as_in_a_terminal() -> None:
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Resume(CliTest):
     program = "fogbench-faulty"
 
@@ -38,7 +43,7 @@ class Resume(CliTest):
 
     def start_and_suspend(self, words: str) -> "subprocess.Popen[str]":
         before = self.rows_written()
-        process = self.start(f"{words} --jobs 1", start_new_session=True)
+        process = self.start(f"{words} --jobs 1", preexec_fn=as_in_a_terminal)
         self.wait_until(lambda: self.rows_written() > before)
         os.killpg(process.pid, signal.SIGSTOP)
         return process
