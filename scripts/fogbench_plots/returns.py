@@ -1,9 +1,13 @@
 """Return against budget, from a study's summary.json: a panel for each domain and budget unit."""
 
+import itertools
+import math
 from pathlib import Path
 from typing import Any
 
+import numpy
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from . import style
 
@@ -24,6 +28,41 @@ def return_series(axes: Axes, look: int, name: str, cells: list[Cell], x_key: st
     x, y, low, high = ([cell[key] for cell in cells]
                        for key in (x_key, "mean", "ci95_low", "ci95_high"))
     style.series(axes, look, name, x, y, (low, high), **overrides)
+
+
+def fold_empty_stretch(axes: Axes, cells: list[Cell]) -> None:
+    """Breaks the y axis if a baseline lies so far off that the other lines could not be read."""
+    spans = sorted((cell["ci95_low"], cell["ci95_high"]) for cell in cells
+                   if cell["ci95_low"] is not None)
+    if len(spans) < max(2, len(cells)):
+        return
+    tops = list(itertools.accumulate((high for _, high in spans), max))
+    start, end = max(zip(tops, (low for low, _ in spans[1:])), key=lambda gap: gap[1] - gap[0])
+    bottom, top = spans[0][0], tops[-1]
+    used = top - bottom - (end - start)
+    if not 0 < used < 0.4 * (top - bottom):
+        return
+    # A line that climbs through the stretch would be bent by the break.
+    for line in style.grouped(cells, line_name).values():
+        if len({cell["mean"] <= start for cell in line}) > 1:
+            return
+
+    margin = 0.07 * used
+    shown = [(bottom - margin, start + margin), (end - margin, top + margin)]
+    values = [limit for part in shown for limit in part]
+    cut = values[2] - values[1] - margin
+    places = values[:2] + [value - cut for value in values[2:]]
+    axes.set_yscale("function", functions=(lambda y: numpy.interp(y, values, places),
+                                           lambda y: numpy.interp(y, places, values)))
+    step = numpy.diff(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, used))[0]
+    ticks = [numpy.arange(math.ceil(low / step), high / step) * step for low, high in shown]
+    # The far part needs a number on it, however narrow it is.
+    axes.set_yticks([tick for part, limits in zip(ticks, shown)
+                     for tick in (part if len(part) else [float(f"{sum(limits) / 2:.3g}")])])
+    axes.set_ylim(values[0], values[-1])
+    for edge in values[1:3]:
+        axes.plot([0], [edge], transform=axes.get_yaxis_transform(), marker=[(-2, -1), (2, 1)],
+                  markersize=8, color="black", markeredgewidth=0.8, clip_on=False)
 
 
 def caption(summary: dict[str, Any]) -> str:
@@ -51,6 +90,7 @@ def draw(summary: dict[str, Any], folder: Path) -> None:
         for name, line in style.grouped(group, line_name).items():
             line.sort(key=lambda cell: cell["budget_amount"])
             return_series(axes, looks.index(name), name, line, "budget_amount")
+        fold_empty_stretch(axes, group)
         style.log_axis(axes, (cell["budget_amount"] for cell in group),
                        style.duration_text if unit == "seconds" else style.count_text, most=6)
         axes.set(title=style.plain(domain), xlabel=BUDGET_AXES[unit], ylabel="Discounted return")

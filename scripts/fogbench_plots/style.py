@@ -76,7 +76,7 @@ def series(axes: Axes, index: int, label: str, x: Values, y: Values,
         return
     low, high = map(numbers, band)
     if len(x) > 1 and look["linestyle"] != "none":
-        axes.fill_between(numbers(x), low, high, color=look["color"], alpha=0.16, linewidth=0)
+        axes.fill_between(numbers(x), low, high, color=look["color"], alpha=0.13, linewidth=0)
     else:
         axes.vlines(numbers(x), low, high, color=look["color"], linewidth=1)
 
@@ -110,6 +110,16 @@ def duration_text(seconds: float) -> str:
     return f"{seconds / 1e-6:g} µs"
 
 
+def legend_columns(labels: list[str], inches: float) -> int:
+    """As few rows as fit the width, evenly filled."""
+    widths = [0.55 + 0.06 * max(map(len, label.split("\n"))) for label in labels]
+    for rows in range(1, len(labels)):
+        columns = [max(widths[first:first + rows]) for first in range(0, len(labels), rows)]
+        if sum(columns) <= inches:
+            return len(columns)
+    return 1
+
+
 def save(figure: Figure, folder: Path, name: str, note: str = "") -> None:
     """Puts one legend and the note under the panels, and writes NAME.svg, .pdf and .png."""
     lines = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()
@@ -117,8 +127,7 @@ def save(figure: Figure, folder: Path, name: str, note: str = "") -> None:
     width, height = figure.get_size_inches()
     bottom = 0.0
     if lines:
-        longest = max(len(part) for label in lines for part in label.split("\n"))
-        columns = max(1, min(len(lines), int(width / (0.55 + 0.06 * longest))))
+        columns = legend_columns(list(lines), width)
         # Labels are set afterwards, since a legend drops those that start with an underscore.
         legend = figure.legend(lines.values(), ["-"] * len(lines), loc="upper center",
                                bbox_to_anchor=(0.5, 0), ncol=columns)
