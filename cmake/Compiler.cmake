@@ -45,3 +45,9 @@ if(FOGBENCH_SANITIZE)
   add_compile_options(-fsanitize=${FOGBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${FOGBENCH_SANITIZE})
 endif()
+
+# Marks sources that include Eigen. On AVX-512, GCC 12 raises false alarms inside its intrinsics.
+function(fogbench_uses_eigen)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY
+               COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endfunction()

@@ -1,2 +1,7 @@
+find_package(pugixml REQUIRED)
+
 fogbench_add_layer(domains)
-target_link_libraries(fogbench_domains PUBLIC fogbench_kernels PRIVATE Eigen3::Eigen)
+# The solvers read policy files with the same XML helper.
+target_link_libraries(fogbench_domains PUBLIC fogbench_kernels pugixml::pugixml
+                                       PRIVATE Eigen3::Eigen)
+fogbench_uses_eigen(tabular/fixed_point.cpp)

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
+#include <tuple>
 
+#include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -18,6 +22,11 @@ std::size_t index_of_name(std::string_view kind, const std::vector<std::string>&
                                  fmt::join(names, ", "), names.empty() ? "none" : ""));
   }
   return static_cast<std::size_t>(found - names.begin());
+}
+
+std::optional<TabularBound> as_tabular(const ModelInfo& info, BoundId bound) {
+  if (bound < info.bounds.size()) return std::nullopt;
+  return static_cast<TabularBound>(bound - info.bounds.size());
 }
 
 }  // namespace
@@ -85,7 +94,46 @@ PolicyId Model::policy(const std::string& name) const {
 BoundId Model::bound(const std::string& name) const {
   std::vector<std::string> names(info_.bounds.size());
   std::ranges::transform(info_.bounds, names.begin(), &BoundInfo::name);
-  return index_of_name("bound", names, name);
+  names.insert(names.end(), kTabularBoundNames.begin(), kTabularBoundNames.end());
+  const BoundId found = index_of_name("bound", names, name);
+  if (const auto tabular = as_tabular(info_, found)) std::ignore = tabulation().lanes(*tabular);
+  return found;
+}
+
+BoundInfo Model::bound_info(BoundId bound) const {
+  const auto tabular = as_tabular(info_, bound);
+  if (!tabular) return info_.bounds[bound];
+  return {std::string(kTabularBoundNames.at(static_cast<std::size_t>(*tabular))),
+          tabular == TabularBound::kBlind ? BoundInfo::Side::kLower : BoundInfo::Side::kUpper};
+}
+
+void Model::state_values(BoundId bound, ConstColumns states, float* out, std::size_t count) const {
+  if (const auto tabular = as_tabular(info_, bound)) {
+    tabulation().state_values(*tabular, states, out, count);
+  } else {
+    own_state_values(bound, states, out, count);
+  }
+}
+
+float Model::set_value(BoundId bound, ConstColumns states, const float* weights,
+                       std::size_t count) const {
+  if (const auto tabular = as_tabular(info_, bound); tabular && tabular != TabularBound::kMdp) {
+    return tabulation().set_value(*tabular, states, weights, count);
+  }
+  std::array<float, 256> values;
+  double sum = 0;
+  for (std::size_t first = 0; first < count; first += values.size()) {
+    const std::size_t size = std::min(values.size(), count - first);
+    state_values(bound, states.from(first), values.data(), size);
+    sum += weights != nullptr
+               ? std::transform_reduce(values.data(), values.data() + size, weights + first, 0.0F)
+               : std::reduce(values.data(), values.data() + size);
+  }
+  return static_cast<float>(sum);
+}
+
+const Tabulation& Model::tabulation() const {
+  return tabulation_.get([this] { return Tabulation(*this); });
 }
 
 void Model::all_actions(Columns sets, std::size_t count) const {

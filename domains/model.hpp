@@ -7,10 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "fogbench/domains/tabular/lazy.hpp"
 #include "fogbench/kernels/columns.hpp"
 #include "fogbench/kernels/noise.hpp"
 
 namespace fogbench {
+
+class Tabulation;
 
 // The actions or the observations of a model. A discrete one is a single cell holding an index.
 struct Space {
@@ -52,7 +55,7 @@ struct BoundInfo {
   std::string name;
   Side side = Side::kLower;
 };
-// An index into ModelInfo::bounds.
+// An index into ModelInfo::bounds or, past its end, into the bounds of the tabular form.
 using BoundId = std::size_t;
 
 // The facts, with the shapes and the optional capabilities of a model.
@@ -139,15 +142,26 @@ class Model {
   // If has_bins: names the cell of a coarse grid that holds each state, for KLD sizing.
   virtual void bins(ConstColumns states, Cell* out, std::size_t count) const = 0;
 
-  virtual void state_values(BoundId bound, ConstColumns states, float* out,
-                            std::size_t count) const = 0;
+  void state_values(BoundId bound, ConstColumns states, float* out, std::size_t count) const;
+
+  // A bound summed over a set of states, with these weights or, if they are null, with ones.
+  // `qmdp`, `fib` and `blind` are tighter here than state by state: one action serves the set.
+  [[nodiscard]] float set_value(BoundId bound, ConstColumns states, const float* weights,
+                                std::size_t count) const;
+
+  // The sparse tabular form, built from the rules on first use. Throws a UsageError that says why
+  // if there is none.
+  [[nodiscard]] virtual const Tabulation& tabulation() const;
 
   // An action as a person reads it.
   [[nodiscard]] std::string action_name(RowView action) const;
 
   // Each throws a UsageError that lists what the model has, if it has nothing of this name.
   [[nodiscard]] PolicyId policy(const std::string& name) const;
+  // Beside the domain's own bounds, a tabular form offers `mdp`, `qmdp`, `fib` and `blind`. This
+  // call computes them, so make it before a decision's clock starts.
   [[nodiscard]] BoundId bound(const std::string& name) const;
+  [[nodiscard]] BoundInfo bound_info(BoundId bound) const;
 
   [[nodiscard]] Known known(ConstColumns states, ConstColumns histories) const {
     return {states.slice(0, info_.visible_width), histories};
@@ -156,11 +170,16 @@ class Model {
  protected:
   explicit Model(ModelInfo info) : info_(std::move(info)) {}
 
+  // state_values for the bounds in ModelInfo::bounds.
+  virtual void own_state_values(BoundId bound, ConstColumns states, float* out,
+                                std::size_t count) const = 0;
+
   // action_sets for a policy that rules nothing out.
   void all_actions(Columns sets, std::size_t count) const;
 
  private:
   ModelInfo info_;
+  Lazy<Tabulation> tabulation_;
 };
 
 }  // namespace fogbench

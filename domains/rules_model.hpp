@@ -140,17 +140,19 @@ class RulesModel : public Model {
     }
   }
 
-  void state_values(BoundId bound, ConstColumns states, float* out,
-                    std::size_t count) const override {
-    with_named<BoundsOf<Rules>>(bound, [&]<class Bound>(Bound) {
-      in_lanes(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
-        store(static_cast<Real<L>>(rules_.value(Bound(), read<StateOf, L>(states, first, size))),
-              out + first, size);
+ protected:
+  void own_state_values(BoundId bound, ConstColumns states, float* out,
+                        std::size_t count) const override {
+    if constexpr (std::tuple_size_v<BoundsOf<Rules>> > 0) {
+      with_named<BoundsOf<Rules>>(bound, [&]<class Bound>(Bound) {
+        in_lanes(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
+          store(static_cast<Real<L>>(rules_.value(Bound(), read<StateOf, L>(states, first, size))),
+                out + first, size);
+        });
       });
-    });
+    }
   }
 
- protected:
   // Calls body(L(), first, size) over the batch, with the widest lanes that the rules allow.
   // The body holds copies of its views, so that stores cannot force them to be read again.
   template <class Body>
