@@ -1,2 +1,3 @@
 fogbench_add_layer(solvers)
 target_link_libraries(fogbench_solvers PUBLIC fogbench_domains PRIVATE Eigen3::Eigen)
+fogbench_uses_eigen(belief/bayes_filter.cpp)

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
+#include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -31,15 +34,24 @@ std::optional<std::string> SolverEntry::misfit(const Model& model) const {
   if (needs.one_objective && info.objectives != 1) {
     return fmt::format("it needs one objective, and the domain has {}", info.objectives);
   }
+  try {
+    if (needs.table == Needs::Table::kDynamics) std::ignore = model.tabulation();
+    if (needs.table == Needs::Table::kComplete) std::ignore = model.tabulation().table();
+  } catch (const UsageError& error) {
+    return error.what();
+  }
   return std::nullopt;
+}
+
+void SolverEntry::require_fit(const Model& model) const {
+  if (const auto reason = misfit(model)) {
+    throw UsageError(fmt::format("{} cannot run on this domain: {}", about.name, *reason));
+  }
 }
 
 std::unique_ptr<Solver> make_solver(Configured<SolverEntry>& solver, const Model& model,
                                     int threads) {
-  if (const auto reason = solver.entry->misfit(model)) {
-    throw UsageError(
-        fmt::format("{} cannot run on this domain: {}", solver.entry->about.name, *reason));
-  }
+  solver.entry->require_fit(model);
   return solver.entry->make(model, solver.options, threads);
 }
 

@@ -90,7 +90,13 @@ struct Needs {
   bool discrete_actions = false;
   bool discrete_observations = false;
   bool one_objective = false;
+  // A tabular form, and whether it must list the observations too.
+  enum class Table : std::uint8_t { kNone, kDynamics, kComplete };
+  Table table = Table::kNone;
 };
+
+struct Solution;
+struct SolveSetup;
 
 struct SolverEntry {
   static constexpr std::string_view kKind = "solver";
@@ -101,9 +107,14 @@ struct SolverEntry {
   bool reads_belief = true;          // If not, the belief's depletions are not reported.
   // The model outlives the solver. Throws a UsageError if the options do not suit it.
   std::function<std::unique_ptr<Solver>(const Model& model, Options& options, int threads)> make;
+  // Offline solvers only: see offline/policy_solver.hpp.
+  using Solve = std::function<Solution(const Model& model, Options& options, const SolveSetup&)>;
+  Solve solve = nullptr;
 
   // Why the solver cannot run on this model, if it cannot.
   [[nodiscard]] std::optional<std::string> misfit(const Model& model) const;
+  // Throws that reason as a UsageError.
+  void require_fit(const Model& model) const;
 };
 
 // Checks the solver's needs, then makes it. Throws a UsageError with the reason for a mismatch.
