@@ -36,9 +36,10 @@ std::uint64_t Model::rollout(PolicyId policy, const RolloutBatch& batch, std::si
   constexpr Cell kRunning = 0;
   const std::size_t room = count + kWidestLanes;
   // What a lane carries from step to step lies in one buffer, so that one call packs it.
-  Buffer carried(info_.state_width + info_.history_width + 2, room);
+  Buffer carried(info_.state_width + info_.history_width + 3, room);
   const Columns states = carried.view().slice(0, info_.state_width);
   const Columns histories = carried.view().slice(info_.state_width, info_.history_width);
+  Cell* const policy_keys = carried.view().column(carried.view().width - 3);
   Cell* const origins = carried.view().column(carried.view().width - 2);
   Cell* const keys = carried.view().column(carried.view().width - 1);
   Buffer actions(info_.actions.width, room);
@@ -51,19 +52,22 @@ std::uint64_t Model::rollout(PolicyId policy, const RolloutBatch& batch, std::si
   for (Cell lane = 0; lane < count; ++lane) {
     origins[lane] = lane;
     keys[lane] = noise.keys != nullptr ? noise.keys[lane] : noise.first_key + lane;
+    policy_keys[lane] = batch.policy_keys != nullptr ? batch.policy_keys[lane] : keys[lane];
     ended[lane] = batch.steps_left[lane] == 0 ? 1 : 0;
     for (std::size_t goal = 0; goal < info_.objectives; ++goal) batch.returns.at(goal, lane) = 0;
   }
 
-  const Noise keyed{.stream = noise.stream, .keys = keys};
+  const Noise acting{.stream = noise.stream, .keys = policy_keys};
+  const Noise moving{.stream = noise.stream, .keys = keys};
   std::uint64_t steps = 0;
   float weight = 1;
   for (std::uint64_t time = 0;; ++time) {
     count = pack_lanes(carried.view(), std::span(ended).first(count), kRunning, carried.view());
     if (count == 0) return steps;
-    act(policy, known(states, histories), actions.view(), count, keyed.child(2 * time));
+    const std::uint64_t now = batch.first_step + time;
+    act(policy, known(states, histories), actions.view(), count, acting.child(2 * now));
     step({states, actions.view(), states, observations.view(), rewards.view(), ended.data()}, count,
-         keyed.child((2 * time) + 1));
+         moving.child((2 * now) + 1));
     remember(histories, known(states, histories).visible, actions.view(), observations.view(),
              count);
     for (std::size_t lane = 0; lane < count; ++lane) {

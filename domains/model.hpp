@@ -30,6 +30,18 @@ struct RewardRange {
   double highest = 0;
 };
 
+// The options with which DESPOT and AdaOPS play this domain well.
+struct ScenarioDefaults {
+  // A bound, a rollout policy, `mode` or `trivial`. If empty, the default rollout policy.
+  std::string lower = {};
+  // A bound or `trivial`. If empty, the domain's first upper bound, or else `trivial`.
+  std::string upper = {};
+  int scenarios = 500;   // DESPOT's K.
+  double lambda = 0;     // DESPOT's charge for each node of a policy.
+  int particles = 100;   // AdaOPS's least particles in a belief.
+  double packing = 0.1;  // AdaOPS merges beliefs that are this close.
+};
+
 // What a domain says about itself.
 struct Facts {
   double discount = 0.95;
@@ -41,6 +53,7 @@ struct Facts {
   std::string rollout = "legal";   // The rollout policy that planners use by default.
   bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
   std::vector<std::string> action_names = {};  // May be empty.
+  ScenarioDefaults scenario = {};
 };
 
 // A rollout policy: an index into ModelInfo::policies.
@@ -95,6 +108,10 @@ struct RolloutBatch {
   ConstColumns histories;
   const Cell* steps_left = nullptr;  // Each lane's own limit; may be 0.
   RealColumns returns;               // Discounted from the lane's first step.
+  std::uint64_t first_step = 0;      // The t of that step, so that a scenario can be taken up.
+  // Keys for the policy's draws, in place of the noise's. Lanes with one key and one history take
+  // one action, whatever their hidden states.
+  const Cell* policy_keys = nullptr;
 };
 
 // A POMDP as solvers see it. Each call handles `count` lanes, and may be made from many threads

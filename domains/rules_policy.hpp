@@ -68,6 +68,8 @@ template <class L, class Policy, class Rules>
   auto history = load_record<HistoryOf<Rules, L>, L>(batch.histories, first, count);
   const Int<L> limit = as_int(load<L>(batch.steps_left + first, count));
   const Draws<L> lanes(noise, first, count);
+  const Draws<L> choosers =
+      batch.policy_keys != nullptr ? Draws<L>({.keys = batch.policy_keys}, first, count) : lanes;
   const auto action_count = static_cast<int>(info.actions.count);
   const auto discount = static_cast<float>(info.discount);
 
@@ -76,8 +78,9 @@ template <class L, class Policy, class Rules>
   std::uint64_t steps = 0;
   Mask<L> running = limit > 0 && lane_index<L>() < static_cast<int>(count);
   for (int time = 0; any(running); ++time) {
-    Draws<L> acting = lanes.on(noise.stream.child(2ULL * time));
-    Draws<L> moving = lanes.on(noise.stream.child((2ULL * time) + 1));
+    const std::uint64_t now = batch.first_step + time;
+    Draws<L> acting = choosers.on(noise.stream.child(2 * now));
+    Draws<L> moving = lanes.on(noise.stream.child((2 * now) + 1));
     const auto action =
         policy_action<Policy>(rules, visible_part<L>(state), history, action_count, acting);
     const auto outcome = rules.step(state, action, moving);

@@ -88,7 +88,8 @@ class Tag {
             .rewards = RewardRange{-10, 10},
             .exploration = 10,
             .rollout = "eager",
-            .action_names = {"north", "east", "south", "west", "tag"}};
+            .action_names = {"north", "east", "south", "west", "tag"},
+            .scenario = {.lower = "mode", .upper = "mdp", .lambda = 0.01}};
   }
 
   template <class L>

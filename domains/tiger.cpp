@@ -28,7 +28,8 @@ struct Tiger {
             .observation_count = 2,
             .rewards = RewardRange{-100, 10},
             .rollout = "preferred",
-            .action_names = {"listen", "open-left", "open-right"}};
+            .action_names = {"listen", "open-left", "open-right"},
+            .scenario = {.lower = "listen", .upper = "fib"}};
   }
 
   template <class L>

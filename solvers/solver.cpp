@@ -17,6 +17,10 @@ std::string_view to_string(StopReason reason) {
       return "simulations";
     case StopReason::kSteps:
       return "steps";
+    case StopReason::kConverged:
+      return "converged";
+    case StopReason::kMemory:
+      return "memory";
     case StopReason::kNoSearch:
       break;
   }

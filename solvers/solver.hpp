@@ -23,7 +23,14 @@ struct Situation {
   int steps_left = 0;  // Until the episode's cap; at least 1.
 };
 
-enum class StopReason : std::uint8_t { kDeadline, kSimulations, kSteps, kNoSearch };
+enum class StopReason : std::uint8_t {
+  kDeadline,
+  kSimulations,
+  kSteps,
+  kConverged,
+  kMemory,
+  kNoSearch
+};
 std::string_view to_string(StopReason reason);
 
 // The work of one decision, or of several added up.
