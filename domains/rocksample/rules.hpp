@@ -7,6 +7,7 @@
 
 #include "fogbench/domains/rocksample/field.hpp"
 #include "fogbench/domains/rocksample/readings.hpp"
+#include "fogbench/domains/rocksample/tours.hpp"
 #include "fogbench/domains/rules.hpp"
 
 namespace fogbench::rocksample {
@@ -43,8 +44,13 @@ class Rules {
     static constexpr std::string_view kName = "east";
     static constexpr auto kSide = BoundInfo::Side::kLower;
   };
+  // As if the rover knew which rocks are good.
+  struct Mdp {
+    static constexpr std::string_view kName = "mdp";
+    static constexpr auto kSide = BoundInfo::Side::kUpper;
+  };
   using Policies = std::tuple<Preferred, East>;
-  using Bounds = std::tuple<East>;
+  using Bounds = std::tuple<East, Mdp>;
 
   explicit Rules(Field field) : field_(std::move(field)) {}
 
@@ -56,7 +62,8 @@ class Rules {
                 .exploration = 20,
                 .rollout = "preferred",
                 .varies_by_episode = field_.varies_by_episode,
-                .action_names = {"north", "east", "south", "west", "sample"}};
+                .action_names = {"north", "east", "south", "west", "sample"},
+                .scenario = {.lower = "east"}};
     for (int rock = 0; rock < rock_count(); ++rock) {
       facts.action_names.push_back("check-" + std::to_string(rock));
     }
@@ -148,6 +155,11 @@ class Rules {
     return exit_values_[state.visible.x];
   }
 
+  template <class L>
+  Real<L> value(Mdp, const State<L>& state) const {
+    return tours_.value(state.visible, state.good);
+  }
+
   // Each reading concerns one rock, so the rocks stay independent under every belief.
   template <class L>
   void exchange(State<L>& one, State<L>& other, Draws<L>& draw) const {
@@ -204,6 +216,7 @@ class Rules {
   }
 
   Field field_;
+  Tours tours_{field_, kFirstCheck};
   Rocks<Scalar> all_rocks_ =
       Rocks<Scalar>::below(kFirstCheck + rock_count()) & ~Rocks<Scalar>::below(kFirstCheck);
   // Tables by row and by column fit in registers, where one by cell would need a gather.
