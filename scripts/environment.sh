@@ -28,7 +28,7 @@ build_in() {
   local folder=$1 targets generator=()
   read -ra targets <<<"$2"
   [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
-  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING -Wno-dev "${@:3}" >/dev/null
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "${@:3}" >/dev/null
   cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
     --target "${targets[@]}"
 }

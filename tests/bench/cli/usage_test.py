@@ -66,5 +66,6 @@ class Usage(CliTest):
         for program in ("fogbench", "fogbench-micro"):
             ended = subprocess.run(["qemu-x86_64", "-cpu", "core2duo", BUILD / program, "--help"],
                                    capture_output=True, text=True, cwd=self.folder)
-            self.assertEqual(ended.returncode, 1, ended.stderr)
-            self.assertRegex(ended.stderr, "this CPU lacks .*sse4.2")
+            self.assertGreater(ended.returncode, 0, ended.stderr)
+            # Some compilers mark a program's needs, and then the system's loader speaks first.
+            self.assertRegex(ended.stderr, "this CPU lacks .*sse4.2|CPU ISA level is lower")
