@@ -2,15 +2,9 @@
 
 // Where the rocks lie and what the rover's mistakes cost: all that varies between instances.
 
-#include <string_view>
-#include <vector>
-
-#include "fogbench/domains/grid.hpp"
-#include "fogbench/kernels/stream.hpp"
+#include "fogbench/domains/layout.hpp"
 
 namespace fogbench::rocksample {
-
-using Layout = std::vector<Point<>>;
 
 struct Field {
   int size = 0;
@@ -23,15 +17,11 @@ struct Field {
   bool blunder_ends = false;
   bool sampling_removes = false;  // A sampled rock is gone, so that sampling again is a blunder.
   bool varies_by_episode = false;
+
+  void place_rocks(const LayoutRules& rules, Options& options, Stream episode);
 };
 
-// The layout that the literature uses for this size, or an empty one if there is none.
-Layout standard_layout(int size, int rocks);
-
-// Distinct cells, each layout equally likely.
-Layout random_layout(int size, int rocks, Stream stream);
-
-// Reads "x:y/x:y/...". Throws a UsageError for a cell that is malformed, off the grid or repeated.
-Layout parse_layout(std::string_view text, int size);
+// With the layouts that the literature uses for (7,8), (11,11) and (15,15).
+LayoutRules rock_layouts(int size, int most_rocks);
 
 }  // namespace fogbench::rocksample

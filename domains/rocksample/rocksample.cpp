@@ -1,12 +1,9 @@
 // RockSample's options and published variants.
 
-#include <fmt/format.h>
-
 #include <numbers>
 
 #include "fogbench/domains/rocksample/rules.hpp"
 #include "fogbench/domains/rules_model.hpp"
-#include "fogbench/kernels/error.hpp"
 
 namespace fogbench::rocksample {
 namespace {
@@ -24,43 +21,12 @@ Field field_of_variant(const std::string& variant, int size) {
           .sampling_removes = variant == "rs-s"};
 }
 
-void place_rocks(Field& field, Options& options, Stream episode) {
-  const bool seeded = !options.is_auto("layout_seed");
-  if (seeded && options.resolve<std::string>("layout", "random") != "random") {
-    throw UsageError("rocksample: layout_seed goes with layout=random only");
-  }
-  const std::string written = options.is_auto("layout") ? "" : options.get<std::string>("layout");
-  if (!options.is_auto("layout") && written != "standard" && written != "random") {
-    field.rocks = parse_layout(written, field.size);
-    const std::int64_t listed = std::ssize(field.rocks);
-    if (listed > kMostRocks || options.resolve("rocks", listed) != listed) {
-      throw UsageError(fmt::format(
-          "rocksample: the layout lists {} rocks, which must equal `rocks` and be at most {}",
-          listed, kMostRocks));
-    }
-    return;
-  }
-
-  const std::int64_t usual = field.size == 7 ? 8 : std::min(field.size, kMostRocks);
-  const auto rocks = static_cast<int>(options.resolve("rocks", usual));
-  field.rocks = standard_layout(field.size, rocks);
-  const bool has_standard =
-      !field.rocks.empty() && !options.get<std::string>("variant").starts_with("rs-j");
-  if (options.resolve<std::string>("layout", has_standard ? "standard" : "random") == "random") {
-    field.varies_by_episode = !seeded;
-    field.rocks = random_layout(
-        field.size, rocks, seeded ? Stream(options.get<std::int64_t>("layout_seed")) : episode);
-  } else if (field.rocks.empty()) {
-    throw UsageError(fmt::format(
-        "rocksample: ({},{}) has no standard layout; only (7,8), (11,11) and (15,15) have one",
-        field.size, rocks));
-  }
-}
-
 std::shared_ptr<const Model> make(Options& options, Stream episode) {
   Field field = field_of_variant(options.get<std::string>("variant"),
                                  static_cast<int>(options.get<std::int64_t>("size")));
-  place_rocks(field, options, episode);
+  LayoutRules layouts = rock_layouts(field.size, kMostRocks);
+  layouts.usually_standard = !options.get<std::string>("variant").starts_with("rs-j");
+  field.place_rocks(layouts, options, episode);
   if (std::ssize(field.rocks) <= Rules<1>::kMostRocks) return make_model(Rules<1>(field));
   return make_model(Rules<2>(field));
 }
@@ -75,11 +41,7 @@ const Registered<DomainEntry> kRockSample({
                                         {"rs-d", "rs-s", "rs-a", "rs-j21", "rs-j"},
                                         "Whose rules: DESPOT's, Silver's, APPL's, or "
                                         "RockSample.jl's before and since 2022"),
-                          text_option("layout", Auto(),
-                                      "standard, random, or cells such as 2:0/0:1; auto is "
-                                      "standard where the size and the variant have one"),
-                          integer_option("layout_seed", Auto(), 0, 1'000'000'000,
-                                         "Fixes a random layout; auto draws one for each episode")},
+                          layout_option(), layout_seed_option()},
               .examples = {"size=11,rocks=11", "size=15,rocks=15", "size=5,rocks=3,variant=rs-j21",
                            "size=70,rocks=40,variant=rs-s"}},
     .make = make,
