@@ -11,6 +11,7 @@ namespace fogbench {
 
 // The first four actions of every grid domain. East raises x and north raises y.
 enum : std::int32_t { kNorth, kEast, kSouth, kWest, kMoveCount };
+inline constexpr std::uint32_t kEveryMove = (1U << kMoveCount) - 1;  // As a set of actions.
 
 template <class L = Scalar>
 struct Point {
@@ -24,6 +25,11 @@ template <class L>
 Point<L> moved(const Point<L>& from, const Int<L>& action) {
   return {select(action == kEast, from.x + 1, select(action == kWest, from.x - 1, from.x)),
           select(action == kNorth, from.y + 1, select(action == kSouth, from.y - 1, from.y))};
+}
+
+template <class L>
+Int<L> manhattan(const Point<L>& one, const Point<L>& other) {
+  return abs(one.x - other.x) + abs(one.y - other.y);
 }
 
 template <class T>

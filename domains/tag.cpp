@@ -3,17 +3,15 @@
 
 #include <vector>
 
-#include "fogbench/domains/grid.hpp"
+#include "fogbench/domains/chase.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
-namespace fogbench {
+namespace fogbench::chase {
 namespace {
 
 constexpr int kCells = 29;
-constexpr int kTag = kMoveCount;
 constexpr int kTogether = kCells;  // The observation; any other is the robot's cell.
 constexpr int kNowhere = kCells;   // The robot's cell, until it has seen it once.
-constexpr double kDiscount = 0.95;
 
 // Two rows of ten cells, with a block of three by three on top.
 Point<> point_of(int cell) {
@@ -28,8 +26,7 @@ struct Place {
   Int<L> packed;
 
   [[nodiscard]] Int<L> after(const Int<L>& action) const { return (packed >> (action * 5)) & 31; }
-  [[nodiscard]] Int<L> x() const { return (packed >> 25) & 15; }
-  [[nodiscard]] Int<L> y() const { return (packed >> 29) & 7; }
+  [[nodiscard]] Point<L> point() const { return {(packed >> 25) & 15, (packed >> 29) & 7}; }
 };
 
 std::uint32_t pack_place(int cell) {
@@ -73,23 +70,14 @@ class Tag {
   struct Eager {
     static constexpr std::string_view kName = "eager";
   };
-  // As if the opponent stood still.
-  struct Distance {
-    static constexpr std::string_view kName = "distance";
-    static constexpr auto kSide = BoundInfo::Side::kUpper;
-  };
   using Policies = std::tuple<Preferred, Eager>;
   using Bounds = std::tuple<Distance>;
 
   static Facts facts() {
-    return {.discount = kDiscount,
-            .action_count = kTag + 1,
-            .observation_count = kCells + 1,
-            .rewards = RewardRange{-10, 10},
-            .exploration = 10,
-            .rollout = "eager",
-            .action_names = {"north", "east", "south", "west", "tag"},
-            .scenario = {.lower = "mode", .upper = "mdp", .lambda = 0.01}};
+    Facts facts = chase_facts();
+    facts.observation_count = kCells + 1;
+    facts.rollout = "eager";
+    return facts;
   }
 
   template <class L>
@@ -101,19 +89,10 @@ class Tag {
   Outcome<L> step(State<L>& state, Int<L> action, Draws<L>& draw) const {
     const Place<L> robot = place<L>(state.robot);
     const Place<L> opponent = place<L>(state.opponent);
-    const Mask<L> tags = action == kTag;
-    const Mask<L> caught = tags && state.robot == state.opponent;
-
-    // Five equal chances: two on each axis, and one of staying. On an axis both go away from the
-    // robot or, if the two are level, one goes each way.
-    const Int<L> chance = draw.choice(5);
-    const Mask<L> along_x = chance < 2;
-    const Int<L> lead = select(along_x, opponent.x() - robot.x(), opponent.y() - robot.y());
-    const Int<L> forward = select(along_x, kEast, kNorth);
-    const Int<L> flight = select(lead + (chance & 1) > 0, forward, reverse_move(forward));
-    state.opponent = opponent.after(select(caught || chance == 4, kTag, flight));
+    const Mask<L> caught = action == kTag && state.robot == state.opponent;
+    state.opponent = opponent.after(flight(robot.point(), opponent.point(), caught, draw));
     state.robot = robot.after(action);
-    return {observe(state), select(tags, select(caught, 10.0F, -10.0F), -1.0F), caught};
+    return {observe(state), reward<L>(action, caught), caught};
   }
 
   template <class L>
@@ -143,10 +122,7 @@ class Tag {
 
   template <class L>
   Real<L> value(Distance, const State<L>& state) const {
-    const Place<L> robot = place<L>(state.robot);
-    const Place<L> opponent = place<L>(state.opponent);
-    // On this map some shortest path is always as short as the Manhattan distance.
-    return chase_values_[abs(robot.x() - opponent.x()) + abs(robot.y() - opponent.y())];
+    return chase_values_.between(place<L>(state.robot).point(), place<L>(state.opponent).point());
   }
 
   template <class L>
@@ -173,10 +149,7 @@ class Tag {
 
   Table<std::uint32_t> places_ = Table<std::uint32_t>::of(kCells + 1, pack_place);
   Table<std::uint32_t> open_moves_ = Table<std::uint32_t>::of(kCells + 1, open_moves);
-  Table<float> chase_values_ = Table<float>::of(16, [](int distance) {
-    const double delay = std::pow(kDiscount, distance);
-    return (10 * delay) - ((1 - delay) / (1 - kDiscount));
-  });
+  ChaseValues chase_values_;
 };
 
 const Registered<DomainEntry> kTagDomain({
@@ -188,4 +161,4 @@ const Registered<DomainEntry> kTagDomain({
 });
 
 }  // namespace
-}  // namespace fogbench
+}  // namespace fogbench::chase
