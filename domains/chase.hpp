@@ -14,7 +14,7 @@ inline Facts chase_facts() {
   return {.discount = kDiscount,
           .action_count = kTag + 1,
           .rewards = RewardRange{-10, 10},
-          .exploration = 10,
+          .exploration = 20,
           .action_names = {"north", "east", "south", "west", "tag"},
           .scenario = {.lower = "mode", .upper = "mdp", .lambda = 0.01}};
 }

@@ -50,7 +50,9 @@ struct Facts {
   std::int64_t observation_count = 0;  // 0 if observations are continuous.
   std::optional<RewardRange> rewards = std::nullopt;
   std::optional<double> exploration = std::nullopt;  // A UCB constant known to suit the domain.
-  std::string rollout = "legal";   // The rollout policy that planners use by default.
+  std::string rollout = "legal";  // The rollout policy that planners use by default.
+  // Visits that a tree node should have before it tries actions that the rollout policy would not.
+  std::int64_t patience = 64;
   bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
   std::vector<std::string> action_names = {};  // May be empty.
   ScenarioDefaults scenario = {};

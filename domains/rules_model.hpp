@@ -92,9 +92,12 @@ class RulesModel : public Model {
         first += size;
       };
       if constexpr (LaneRules<Rules>) {
-        // Each step waits for the last, so a second register's worth of lanes comes nearly free.
-        while (count - first > Vector::kLanes) run(Simd<2>());
-        if (count > 1 && first < count) run(Vector());
+        // Each step waits for the last, so further registers of lanes cost little.
+        constexpr std::size_t kRegisters = rollout_registers<Rules>();
+        while (count - first > std::max<std::size_t>(kRegisters / 2, 1) * Vector::kLanes) {
+          run(Simd<kRegisters>());
+        }
+        while (count > 1 && first < count) run(Vector());
       }
       while (first < count) run(Scalar());
     });

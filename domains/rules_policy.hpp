@@ -55,6 +55,16 @@ void add_reward(Total& total, const Total& reward, float weight, const Condition
 
 }  // namespace detail
 
+// Rules with a large state or a long step gain nothing from several registers, and can say so.
+template <class Rules>
+constexpr std::size_t rollout_registers() {
+  if constexpr (requires { Rules::kRolloutRegisters; }) {
+    return Rules::kRolloutRegisters;
+  } else {
+    return 4;
+  }
+}
+
 // Model::rollout for one pack of lanes. With policy and step in one loop, the state stays in
 // registers, and the compiler drops whatever the policy never reads, such as observations.
 // A lane that has ended is stepped on with the rest, and its rewards are ignored.

@@ -184,7 +184,7 @@ Pack<T, R> gather(const T* base, const Pack<std::int32_t, R>& index) {
 
 // Calls body(first, count) over `total` lanes, L::kLanes at a time; the last count may be less.
 template <class L, class Body>
-[[gnu::always_inline]] inline void for_each_pack(std::size_t total, Body body) {
+void for_each_pack(std::size_t total, Body body) {
   for (std::size_t first = 0; first < total; first += L::kLanes) {
     body(first, std::min(L::kLanes, total - first));
   }
@@ -192,7 +192,7 @@ template <class L, class Body>
 
 // The same, with a copy of the body for whole vectors. For short bodies in the hottest loops.
 template <class Body>
-[[gnu::always_inline]] inline void for_each_vector(std::size_t total, Body body) {
+[[gnu::flatten]] void for_each_vector(std::size_t total, Body body) {
   std::size_t first = 0;
   for (; first + kRegisterLanes <= total; first += kRegisterLanes) {
     body(first, std::integral_constant<std::size_t, kRegisterLanes>());

@@ -26,7 +26,7 @@ inline constexpr std::size_t kRegisterLanes = hn::MaxLanes(HwyTag<float>());
 
 // Builds a pack or a mask register by register: result.parts[i] = operation(inputs.parts[i]...).
 template <class Result, class Operation, class... Inputs>
-[[gnu::always_inline]] inline Result by_register(Operation operation, const Inputs&... inputs) {
+Result by_register(Operation operation, const Inputs&... inputs) {
   Result result;
 #pragma GCC unroll 4
   for (std::size_t part = 0; part < Result::kRegisters; ++part) {

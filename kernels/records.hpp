@@ -29,7 +29,7 @@ namespace detail {
 
 // Calls visit(column, offset, bytes) for each piece of a record.
 template <class Record, class L, class Visit>
-[[gnu::always_inline]] inline void for_each_leaf(std::size_t columns, Visit visit) {
+void for_each_leaf(std::size_t columns, Visit visit) {
   constexpr std::size_t kLeaf = sizeof(Word<L>);
   if constexpr (requires { Record::kPartlyUsed; }) {
     for (std::size_t index = 0; index < columns; ++index) visit(index, index * kLeaf, kLeaf);
@@ -43,7 +43,7 @@ template <class Record, class L, class Visit>
 
 // memcpy for one leaf. In lanes it moves whole registers, which the optimiser sees through.
 template <class L>
-[[gnu::always_inline]] inline void copy_leaf(void* to, const void* from, std::size_t bytes) {
+void copy_leaf(void* to, const void* from, std::size_t bytes) {
   if constexpr (L::kLanes == 1) {
     std::memcpy(to, from, bytes);
   } else {
@@ -59,8 +59,7 @@ template <class L>
 
 // Reads lanes `first` to `first + count - 1`.
 template <class Record, class L>
-[[gnu::always_inline]] inline Record load_record(const ConstColumns& from, std::size_t first,
-                                                 std::size_t count) {
+Record load_record(const ConstColumns& from, std::size_t first, std::size_t count) {
   static_assert(std::is_trivially_copyable_v<Record>, "a record must be trivially copyable");
   Record record;
   detail::for_each_leaf<Record, L>(from.width, [&](auto index, auto offset, auto bytes) {
@@ -72,8 +71,8 @@ template <class Record, class L>
 }
 
 template <class L, class Record, class T>
-[[gnu::always_inline]] inline void store_record(const Record& record, const ColumnsView<T>& to,
-                                                std::size_t first, std::size_t count) {
+void store_record(const Record& record, const ColumnsView<T>& to, std::size_t first,
+                  std::size_t count) {
   detail::for_each_leaf<Record, L>(to.width, [&](auto index, auto offset, auto bytes) {
     typename L::template Of<T> leaf = 0;
     detail::copy_leaf<L>(&leaf, reinterpret_cast<const char*>(&record) + offset, bytes);

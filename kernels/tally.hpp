@@ -19,8 +19,14 @@ struct alignas(8) Tally {
   [[nodiscard]] Tally plus(double sum, std::uint32_t added) const {
     constexpr std::uint64_t kCutOff = (std::uint64_t{1} << 29) - 1;
     const std::uint32_t total = count + added;
-    const double before = count == 0 ? 0 : mean;
-    const double exact = before + ((sum - (before * added)) * (1.0 / total));
+    // A mask, as a branch on the first return would often be mispredicted.
+    const auto before =
+        std::bit_cast<float>(std::bit_cast<std::uint32_t>(mean) & -std::uint32_t{count != 0});
+    if (total < 4096) [[likely]] {  // So few that plain floats will do.
+      const float excess = static_cast<float>(sum) - (before * static_cast<float>(added));
+      return {before + (excess / static_cast<float>(total)), total};
+    }
+    const double exact = before + ((sum - (double{before} * added)) * (1.0 / total));
     const std::uint64_t dither = (total * 0x9e3779b9U) >> 3;
     const auto rounded = (std::bit_cast<std::uint64_t>(exact) + dither) & ~kCutOff;
     return {static_cast<float>(std::bit_cast<double>(rounded)), total};

@@ -74,7 +74,7 @@ struct ArmLanes {
 };
 
 // What an action is taken to be worth while its first return is in flight: the same as the others.
-[[gnu::noinline]] inline float typical_mean(const Arms& arms) {
+[[gnu::noinline]] inline float typical_mean(Arms arms) {
   float sum = 0;
   std::size_t known = 0;
   for (std::size_t first = 0; first < arms.count; first += kRegisterLanes) {
@@ -90,15 +90,17 @@ struct ArmLanes {
 
 // The open action of greatest score. Untried actions come first, in an order that `random` sets.
 // `bonus` is c × exploration_scale(visits). At least one action must be open.
-[[gnu::always_inline]] inline std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits,
-                                                       float bonus, std::uint64_t random) {
+// OneVector promises that the actions fit in one.
+template <bool OneVector = false>
+std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits, float bonus,
+                         std::uint64_t random) {
   constexpr std::uint32_t kLaneBits = kRegisterLanes - 1;
   constexpr std::uint32_t kHugeFloat = 0x7e000000;
   float best = -std::numeric_limits<float>::infinity();
   std::size_t best_first = 0;
   float typical = 0;
   bool has_typical = false;
-  for (std::size_t first = 0; first < arms.count; first += kRegisterLanes) {
+  for (std::size_t first = 0; first < (OneVector ? 1 : arms.count); first += kRegisterLanes) {
     const detail::ArmLanes lanes(arms, first);
     const Mask<Vector> untried = lanes.started == 0;
     const Mask<Vector> pending = lanes.exists && lanes.finished == 0 && !untried;
@@ -118,6 +120,7 @@ struct ArmLanes {
     // The lane's number rides in the lowest bits of its score, so one maximum finds both.
     const float top =
         largest_lane(select(open, reinterpret<float>((score & ~kLaneBits) | lane), -kNeverOpens));
+    if constexpr (OneVector) return as_word(top) & kLaneBits;
     best_first = top > best ? first : best_first;
     best = std::max(top, best);
   }

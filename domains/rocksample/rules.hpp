@@ -61,6 +61,7 @@ class Rules {
                 .rewards = RewardRange{std::min(field_.blunder_reward, -10.0F), 10},
                 .exploration = 20,
                 .rollout = "preferred",
+                .patience = 16384,
                 .varies_by_episode = field_.varies_by_episode,
                 .action_names = {"north", "east", "south", "west", "sample"},
                 .scenario = {.lower = "east"}};

@@ -5,40 +5,53 @@
 // Near the root, every simulation of every thread passes through the same few actions. So once an
 // action is well visited, a worker that chooses it takes a lease: it counts several simulations as
 // started at once, sends its next arrivals at that node the same way without looking, and sums
-// their returns in a private delta that starts from zero. The shared node is touched twice for the
-// whole lease. Leases are a small share of the action's visits, so they barely change the search.
+// their returns in a private delta that starts from zero. The shared node is touched once to take
+// the lease and once for each merge. A lease is at most a sixteenth of the action's visits, which
+// moves its exploration term by 3%.
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "fogbench/solvers/online/tree.hpp"
 
 namespace fogbench {
 
+inline constexpr std::size_t kWidestWave = 1024;
+
 struct ClimbSettings {
   float exploration = 1;
   std::uint32_t expand_after = 1;   // Visits that an action needs before it gets children.
   std::uint32_t longest_lease = 1;  // 1 makes every simulation choose for itself.
-  int lease_shift = 5;              // A lease is at most the action's visits / 2^lease_shift.
+  std::uint32_t lease_shift = 4;    // A lease is the action's visits over 2 to this power.
 };
 
+// An action taken at a node.
 struct Choice {
-  NodeIndex node;
-  Cell action : 30;
-  Cell leased : 1;
-  Cell expands : 1;  // The simulation goes on to a child, rather than to a leaf estimate.
+  Choice() = default;
+  Choice(NodeIndex at, Cell action, bool deferred, bool expands)
+      : node(at),
+        packed((action << 2) | (static_cast<Cell>(deferred) << 1) | static_cast<Cell>(expands)) {}
+
+  [[nodiscard]] Cell action() const { return packed >> 2; }
+  // Its return goes to a private delta.
+  [[nodiscard]] bool deferred() const { return (packed & 2U) != 0; }
+  // 1 if the simulation goes on to a child, rather than to a leaf estimate.
+  [[nodiscard]] Cell expands() const { return packed & 1U; }
+
+  NodeIndex node = Arena::kNone;
+  Cell packed = 0;
 };
 
 template <Sharing S>
 class Climber {
  public:
   Climber(Tree& tree, const ClimbSettings& settings)
-      : tree_(&tree),
-        settings_(settings),
-        bonus_(settings.exploration),
-        started_copy_(tree.actions() + kWidestLanes),
-        tallies_copy_(tree.actions() + kWidestLanes) {}
+      : tree_(&tree), map_(tree.map()), settings_(settings), bonus_(settings.exploration) {
+    if constexpr (S != Sharing::kPrivate) copies_.assign(kGroup, NodeCopy(map_.actions));
+  }
 
   // After the tree has restarted.
   void restart() {
@@ -56,41 +69,34 @@ class Climber {
     return effort;
   }
 
-  // Chooses an action and counts it as started. Wait-free, except under kLocked.
-  [[gnu::always_inline]] Choice choose(NodeIndex index, std::uint64_t random) {
-    Lease& lease = leases_[slot_of(index)];
-    if (lease.node == index && lease.left > 0) {
-      --lease.left;
-      return {index, lease.action, 1, 1};
+  // Chooses an action at each of `nodes` and counts it as started. Wait-free, except under kLocked.
+  [[gnu::flatten]] void choose(std::span<const NodeIndex> nodes, Stream stream, Choice* choices) {
+    // Which lanes have a lease is unpredictable, so they are sorted out without a branch.
+    std::size_t count = 0;
+    for (Cell lane = 0; lane < nodes.size(); ++lane) {
+      Lease& lease = leases_[slot_of(nodes[lane])];
+      const Cell served = lease.serves(nodes[lane]);
+      lease.left -= served;
+      choices[lane] = lease.choice;
+      unserved_[count] = lane;
+      count += 1 - served;
     }
-
-    const Node node = tree_->node(index);
-    if constexpr (S == Sharing::kLocked) effort_.failed_swaps += node.lock();
-    const Cell word = read<S>(node.visits());
-    const Cell visits = word & ~Node::kLockBit;
-    const Cell action = choose_arm(arms_of(node), visits, bonus_(visits), random);
-    const Cell started =
-        std::max(read<S>(node.started()[action]), read<S>(node.tallies()[action]).count);
-    const Cell length = std::clamp(started >> settings_.lease_shift, 1U, settings_.longest_lease);
-    write<S>(node.started()[action], started + length);
-    write<S>(node.visits(), word + length);
-    if constexpr (S == Sharing::kLocked) node.unlock();
-
-    if (length > 1) {
-      if (lease.left > 0) [[unlikely]]
-        give_back(lease);
-      lease = {index, action, length - 1};
+    for (std::size_t first = 0; first < count; first += kGroup) {
+      const auto lanes = std::span(unserved_).subspan(first, std::min(kGroup, count - first));
+      if (map_.actions <= kRegisterLanes) {
+        choose_afresh<true>(nodes, lanes, stream.child(first).bits(), choices);
+      } else {
+        choose_afresh<false>(nodes, lanes, stream.child(first).bits(), choices);
+      }
     }
-    return {index, action, length > 1, started >= settings_.expand_after};
   }
 
-  // Starts to fetch what `find` will read first.
+  // Each starts to fetch something that `find` will read, the first and then the second.
   void prefetch_children(const Choice& choice) const {
-    __builtin_prefetch(tree_->node(choice.node).children() + choice.action);
+    __builtin_prefetch(map_[choice.node].children() + choice.action());
   }
   void prefetch_first_child(const Choice& choice) const {
-    const NodeIndex first = read<S>(tree_->node(choice.node).children()[choice.action]);
-    __builtin_prefetch(&tree_->node(first).observation());
+    __builtin_prefetch(&map_[read<S>(map_[choice.node].children()[choice.action()])].observation());
   }
 
   // The child for this observation, or Arena::kNone. Wait-free.
@@ -118,21 +124,21 @@ class Climber {
     return made;
   }
 
-  // Records a finished simulation. Under a lease, others see it after the next merge.
+  // Records a finished simulation. If it is deferred, the tree shows it after the next merge.
+  // Lock-free, except under kLocked.
   void record(const Choice& choice, float value) {
-    if (!choice.leased) {
-      add(choice.node, choice.action, value, 1);
+    if (!choice.deferred()) {
+      add(choice, value, 1);
       return;
     }
-    const std::size_t slot = slot_of(choice.node + (choice.action << 20));
-    Delta& delta = deltas_[slot];
-    if (delta.node != choice.node || delta.action != choice.action) {
+    Delta& delta = deltas_[slot_of(choice.node + (choice.packed << 18))];
+    if (delta.choice.node != choice.node || delta.choice.packed != choice.packed) {
       if (delta.count > 0) {
         merge(delta);
       } else {
         unmerged_.push_back(&delta);
       }
-      delta = {choice.node, choice.action, 0, 0};
+      delta = {choice, 0, 0};
     }
     ++delta.count;
     delta.sum += value;
@@ -141,7 +147,7 @@ class Climber {
   // Adds every private delta to the tree.
   void merge() {
     for (const Delta* delta : unmerged_) {
-      __builtin_prefetch(tree_->node(delta->node).tallies() + delta->action, 1);
+      __builtin_prefetch(map_[delta->choice.node].tallies() + delta->choice.action(), 1);
     }
     for (Delta* delta : unmerged_) merge(std::exchange(*delta, {}));
     unmerged_.clear();
@@ -149,13 +155,15 @@ class Climber {
 
  private:
   struct Lease {
-    NodeIndex node = Arena::kNone;
-    Cell action = 0;
+    Choice choice;
     Cell left = 0;
+
+    [[nodiscard]] Cell serves(NodeIndex node) const {
+      return static_cast<Cell>(choice.node == node) & static_cast<Cell>(left > 0);
+    }
   };
   struct Delta {
-    NodeIndex node = Arena::kNone;
-    Cell action = 0;
+    Choice choice;
     Cell count = 0;
     double sum = 0;
   };
@@ -164,28 +172,74 @@ class Climber {
     NodeIndex node;  // What the link held.
   };
 
+  static constexpr std::size_t kGroup = 16;
+  static constexpr Cell kLeaseAfterVisits = 64;
+  // A delta costs more than it saves unless several returns share it.
+  static constexpr Cell kDeferFromLength = 8;
   static constexpr int kSlotBits = 9;
   static std::size_t slot_of(Cell key) { return (key * 0x9e3779b9U) >> (32 - kSlotBits); }
 
-  // A shared node is read one atomic at a time into a plain copy, which vectors may then load.
-  Arms arms_of(const Node& node) {
-    const std::size_t actions = tree_->actions();
-#ifdef COPY_ARMS
-    if constexpr (S != Sharing::kPrivate) {
-      for (std::size_t action = 0; action < actions; ++action) {
-        started_copy_[action] = read<S>(node.started()[action]);
-        tallies_copy_[action] = read<S>(node.tallies()[action]);
+  template <bool OneVector>
+  void choose_afresh(std::span<const NodeIndex> nodes, std::span<const Cell> lanes,
+                     std::uint64_t random, Choice* choices) {
+    const ClimbSettings settings = settings_;
+    const NodeMap map = map_;
+    // A vector load stalls on scalar stores that have just been made, so copy the whole group
+    // first.
+    if constexpr (S == Sharing::kLockFree) {
+      NodeIndex previous = Arena::kNone;
+      for (std::size_t turn = 0; turn < lanes.size(); ++turn) {
+        const NodeIndex index = nodes[lanes[turn]];
+        if (std::exchange(previous, index) == index) {
+          copies_[turn].forget();  // The lane before will have changed the node, or leased it.
+        } else {
+          copies_[turn].take(map[index]);
+        }
       }
-      return {started_copy_.data(), tallies_copy_.data(), actions};
     }
-#endif
-    return {node.started(), node.tallies(), actions};
+    for (std::size_t turn = 0; turn < lanes.size(); ++turn) {
+      const NodeIndex index = nodes[lanes[turn]];
+      Choice& choice = choices[lanes[turn]];
+      Lease& lease = leases_[slot_of(index)];
+      if (lease.serves(index) != 0) {  // An earlier lane has just taken it.
+        --lease.left;
+        choice = lease.choice;
+        continue;
+      }
+
+      const Node node = map[index];
+      if constexpr (S == Sharing::kLocked) effort_.failed_swaps += node.lock();
+      const Cell word = read<S>(node.visits());
+      const Cell visits = word & ~Node::kLockBit;
+      Arms arms{node.started(), node.tallies(), map.actions};
+      if constexpr (S != Sharing::kPrivate) {
+        if (S == Sharing::kLocked || copies_[turn].visits() != word) copies_[turn].take(node);
+        arms = copies_[turn].arms();
+      }
+      random += 0x9e3779b97f4a7c15;
+      const Cell action = choose_arm<OneVector>(arms, visits, bonus_(visits), random);
+      const Cell started = std::max(arms.started[action], arms.tallies[action].count);
+      const bool expands = started >= settings.expand_after;
+      Cell length = 1;
+      choice = {index, action, false, expands};
+      if (visits >= kLeaseAfterVisits) {
+        length = std::clamp(started >> settings.lease_shift, 1U, settings.longest_lease);
+        choice = {index, action, length >= kDeferFromLength, expands};
+        if (lease.left > 0) [[unlikely]] {
+          give_back(lease);
+        }
+        lease = {choice, length - 1};
+      }
+      write<S>(node.started()[action], started + length);
+      write<S>(node.visits(), word + length);
+      if constexpr (S == Sharing::kLocked) node.unlock();
+    }
   }
 
   // An evicted lease must not leave its unused simulations counted as started.
   void give_back(const Lease& lease) {
-    const Node node = tree_->node(lease.node);
-    for (Cell* hint : {&node.started()[lease.action], &node.visits()}) {
+    const Node node = map_[lease.choice.node];
+    for (Cell* hint : {&node.started()[lease.choice.action()], &node.visits()}) {
       const Cell value = read<S>(*hint);
       write<S>(*hint, value - std::min(value, lease.left));
     }
@@ -193,16 +247,18 @@ class Climber {
 
   [[nodiscard]] Place search(const Choice& choice, Cell observation) const {
     constexpr auto kAcquire = std::memory_order_acquire;
-    NodeIndex* link = tree_->node(choice.node).children() + choice.action;
+    NodeIndex* link = map_[choice.node].children() + choice.action();
     NodeIndex node = read<S>(*link, kAcquire);
     // Odd multipliers permute the words, so two observations part ways within 32 turns.
-    for (Cell turns = observation * 0x9e3779b9U; node != Arena::kNone; turns <<= 1) {
+    Cell turns = observation * 0x9e3779b9U;
+    while (node != Arena::kNone) {
       // Which of two children matches is a coin toss, so take one turn without a branch.
-      const Node here = tree_->node(node);
+      const Node here = map_[node];
       const auto differs = -static_cast<std::ptrdiff_t>(here.observation() != observation);
       link += (&here.sibling(turns >> 31) - link) & differs;
+      turns <<= 1;
       node = read<S>(*link, kAcquire);
-      if (node != Arena::kNone && tree_->node(node).observation() == observation) break;
+      if (node != Arena::kNone && map_[node].observation() == observation) break;
     }
     return {link, node};
   }
@@ -220,12 +276,12 @@ class Climber {
 
   void merge(const Delta& delta) {
     ++effort_.merges;
-    add(delta.node, delta.action, delta.sum, delta.count);
+    add(delta.choice, delta.sum, delta.count);
   }
 
-  void add(NodeIndex index, Cell action, double sum, Cell count) {
-    const Node node = tree_->node(index);
-    Tally& tally = node.tallies()[action];
+  void add(const Choice& choice, double sum, Cell count) {
+    const Node node = map_[choice.node];
+    Tally& tally = node.tallies()[choice.action()];
     if constexpr (S == Sharing::kLockFree) {
       effort_.failed_swaps += add_shared(tally, sum, count);
     } else {
@@ -236,15 +292,17 @@ class Climber {
   }
 
   Tree* tree_;
+  NodeMap map_;
   ClimbSettings settings_;
   ExplorationScales bonus_;
   Arena::Cursor cursor_;
   Effort effort_;
+  // Both are caches: a newcomer evicts what has its slot.
   std::array<Lease, 1U << kSlotBits> leases_;
   std::array<Delta, 1U << kSlotBits> deltas_;
   std::vector<Delta*> unmerged_;
-  AlignedVector<Cell> started_copy_;
-  AlignedVector<Tally> tallies_copy_;
+  std::array<Cell, kWidestWave> unserved_{};
+  std::vector<NodeCopy> copies_;
 };
 
 }  // namespace fogbench

@@ -87,6 +87,17 @@ class Node {
   std::size_t slots_;
 };
 
+// From indices to nodes. It is small, so that a loop can keep it in registers.
+struct NodeMap {
+  Cell* cells;
+  std::size_t actions;
+  std::size_t slots;
+
+  Node operator[](NodeIndex index) const {
+    return {cells + (std::size_t{index} * Arena::kUnitCells), slots};
+  }
+};
+
 template <Sharing S, class T>
 T read(T& field, std::memory_order order = std::memory_order_relaxed) {
   if constexpr (S == Sharing::kPrivate) {
@@ -104,5 +115,38 @@ void write(T& field, T value) {
     std::atomic_ref(field).store(value, std::memory_order_relaxed);
   }
 }
+
+// A shared node's statistics, read one atomic at a time into plain memory that vectors may load.
+class NodeCopy {
+ public:
+  explicit NodeCopy(std::size_t actions)
+      : actions_(actions), started_(actions + kWidestLanes), tallies_(actions + kWidestLanes) {}
+
+  void take(const Node node) {
+    constexpr Sharing kShared = Sharing::kLockFree;
+    visits_ = read<kShared>(node.visits());
+    // Each atomic load would make the compiler read these members again.
+    Cell* const started = started_.data();
+    Tally* const tallies = tallies_.data();
+    const std::size_t actions = actions_;
+#pragma GCC unroll 16
+    for (std::size_t action = 0; action < actions; ++action) {
+      started[action] = read<kShared>(node.started()[action]);
+      tallies[action] = read<kShared>(node.tallies()[action]);
+    }
+  }
+
+  void forget() { visits_ = ~Cell{0}; }
+
+  // While the node's own count is still this, the copy is fresh enough to choose by.
+  [[nodiscard]] Cell visits() const { return visits_; }
+  [[nodiscard]] Arms arms() const { return {started_.data(), tallies_.data(), actions_}; }
+
+ private:
+  std::size_t actions_;
+  Cell visits_ = 0;
+  AlignedVector<Cell> started_;
+  AlignedVector<Tally> tallies_;
+};
 
 }  // namespace fogbench

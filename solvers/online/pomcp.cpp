@@ -121,11 +121,9 @@ class PomcpWorker final : public WaveWorker {
       path_rewards_.resize(2 * path_size_);
     }
     Choice* const choices = &path_choices_[first];
-    std::uint64_t random = stream.bits();
+    climber_.choose({inside_.places, width}, stream, choices);
     for (std::size_t lane = 0; lane < width; ++lane) {
-      random += 0x9e3779b97f4a7c15;
-      choices[lane] = climber_.choose(inside_.places[lane], random);
-      actions_[lane] = choices[lane].action;
+      actions_[lane] = choices[lane].action();
       climber_.prefetch_children(choices[lane]);
     }
     std::copy_n(inside_.ids, width, &path_ids_[first]);
@@ -147,7 +145,8 @@ class PomcpWorker final : public WaveWorker {
 
   // Sets each lane's fate, moves those that stay in the tree to their children, and counts them.
   // Lanes are sorted into lists without branches, since which list a lane joins is unpredictable.
-  std::size_t find_children(const Choice* choices, std::size_t width, int steps_left) {
+  [[gnu::noinline]] std::size_t find_children(const Choice* choices, std::size_t width,
+                                              int steps_left) {
     if (steps_left == 0) {
       std::fill_n(fates_.begin(), width, kEnded);
       return 0;
@@ -155,7 +154,7 @@ class PomcpWorker final : public WaveWorker {
     std::size_t expanding = 0;
     for (Cell lane = 0; lane < width; ++lane) {
       chosen_[expanding] = lane;
-      expanding += choices[lane].expands & (fates_[lane] ^ kEnded);
+      expanding += choices[lane].expands() & (fates_[lane] ^ kEnded);
     }
 
     std::size_t childless = 0;

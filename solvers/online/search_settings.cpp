@@ -59,7 +59,7 @@ std::vector<OptionSpec> SearchSettings::options() {
       choice_option("parallel", Auto(), {kParallelNames.begin(), kParallelNames.end()},
                     "One thread; a tree each; one lock-free tree; one tree with a lock in each "
                     "node; or rollouts in parallel. Auto is tree on several threads"),
-      integer_option("batch", 64, 1, 1024,
+      integer_option("batch", 64, 1, kWidestWave,
                      "Simulations that a worker carries at once; 1 is the textbook algorithm"),
       text_option("rollout", Auto(),
                   "The domain's rollout policy, such as legal or preferred; auto is its best"),
@@ -68,9 +68,9 @@ std::vector<OptionSpec> SearchSettings::options() {
                   "The UCB constant; auto is the domain's, or else its range of rewards"),
       integer_option("depth", Auto(), 1, kMaxHorizon,
                      "Steps in a simulation, rollout included; auto is until the discount is 0.01"),
-      integer_option("patience", 1000, 0, Budget::kMaxSimulations,
+      integer_option("patience", Auto(), 0, Budget::kMaxSimulations,
                      "Visits that a node needs before it tries actions that the rollout policy "
-                     "would not"),
+                     "would not; auto is the domain's"),
       integer_option("expand_after", 1, 0, 32,
                      "Visits that an action needs before it has children"),
       integer_option("memory", Auto(), 1, Arena::kMaxBytes / kMegabyte,
@@ -85,7 +85,7 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
   read_scheme(options, threads, settings);
   settings.batch = options.get<std::int64_t>("batch");
   settings.depth = static_cast<int>(options.resolve("depth", useful_depth(info.discount)));
-  settings.patience = static_cast<float>(options.get<std::int64_t>("patience"));
+  settings.patience = static_cast<float>(options.resolve("patience", info.patience));
   settings.tree_bytes = kMegabyte * options.resolve("memory", usual_megabytes(settings.threads));
   require_memory(static_cast<double>(settings.tree_bytes), "a tree of this `memory`");
 
@@ -99,6 +99,9 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
   if (settings.batch > 1 && settings.sharing() != Sharing::kLocked) {
     climb.longest_lease = 16 * settings.batch;
   }
+  // What all workers hold on lease at one node should stay a small share of its visits.
+  climb.lease_shift += std::bit_width(static_cast<unsigned>(settings.workers - 1) / 2) *
+                       (settings.sharing() == Sharing::kLockFree ? 1 : 0);
   return settings;
 }
 

@@ -27,6 +27,7 @@ class Tree {
   [[nodiscard]] std::size_t actions() const { return actions_; }
   [[nodiscard]] std::size_t node_units() const { return Node::units_for(actions_); }
   [[nodiscard]] NodeIndex root() const { return root_; }
+  [[nodiscard]] NodeMap map() const { return {arena_.at(0), actions_, slots_}; }
   [[nodiscard]] Node node(NodeIndex index) const { return {arena_.at(index), slots_}; }
 
   // Forgets the last search and makes a root, in constant time.

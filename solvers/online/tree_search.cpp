@@ -37,7 +37,7 @@ class alignas(64) Searcher {
     worker_->back_up();
     const Effort spent = worker_->effort();
     const std::size_t width = meter_.next_width(spent);
-    const bool stops = width == 0 || (waves_ > 0 && spent.simulations >= most_simulations_ + width);
+    const bool stops = width == 0 || (waves_ > 0 && spent.simulations > most_simulations_);
     if (stops || waves_ >= next_merge_) {
       worker_->merge();
       next_merge_ = waves_ + merge_period();
@@ -55,9 +55,9 @@ class alignas(64) Searcher {
   // Merging moves cache lines between cores. It can wait as long as what is unmerged stays a small
   // share of what the tree knows.
   [[nodiscard]] std::uint64_t merge_period() const {
-    constexpr int kMax = 8;
+    constexpr std::uint64_t kLongest = 8;
     return settings_->sharing() == Sharing::kLockFree
-               ? std::clamp<std::uint64_t>(waves_ / 32, 1, kMax)
+               ? std::clamp<std::uint64_t>(waves_ / 32, 1, kLongest)
                : 1;
   }
 
