@@ -13,6 +13,7 @@
 #include <limits>
 
 #include "fogbench/kernels/lanes.hpp"
+#include "fogbench/kernels/shared_lanes.hpp"
 #include "fogbench/kernels/tally.hpp"
 
 namespace fogbench {
@@ -54,6 +55,7 @@ class ExplorationScales {
 
 namespace detail {
 
+template <bool Shared>
 struct ArmLanes {
   Real<Vector> mean;
   Int<Vector> finished;
@@ -64,21 +66,27 @@ struct ArmLanes {
       : exists(lane_index<Vector>() < static_cast<int>(arms.count - first)) {
     const HwyTag<std::uint32_t> tag;
     const auto* pairs = reinterpret_cast<const std::uint32_t*>(arms.tallies + first);
-    const auto low = hn::LoadU(tag, pairs);
-    const auto high = hn::LoadU(tag, pairs + kRegisterLanes);
+    const auto read = [](const std::uint32_t* from, std::ptrdiff_t wanted) {
+      return Shared ? load_relaxed(from, wanted) : load<Vector>(from);
+    };
+    const auto left = static_cast<std::ptrdiff_t>(arms.count - first);
+    const auto low = read(pairs, 2 * left).parts[0];
+    const auto high =
+        read(pairs + kRegisterLanes, (2 * left) - std::ptrdiff_t{kRegisterLanes}).parts[0];
     mean = reinterpret<float>(
         by_register<Word<Vector>>([&] { return hn::ConcatEven(tag, high, low); }));
     finished = as_int(by_register<Word<Vector>>([&] { return hn::ConcatOdd(tag, high, low); }));
-    started = max(as_int(load<Vector>(arms.started + first)), finished);
+    started = max(as_int(read(arms.started + first, left)), finished);
   }
 };
 
 // What an action is taken to be worth while its first return is in flight: the same as the others.
-[[gnu::noinline]] inline float typical_mean(Arms arms) {
+template <bool Shared>
+[[gnu::noinline]] float typical_mean(Arms arms) {
   float sum = 0;
   std::size_t known = 0;
   for (std::size_t first = 0; first < arms.count; first += kRegisterLanes) {
-    const ArmLanes lanes(arms, first);
+    const ArmLanes<Shared> lanes(arms, first);
     const Mask<Vector> has_return = lanes.exists && lanes.finished > 0;
     sum += sum_of_lanes(select(has_return, lanes.mean, 0));
     known += count_true(has_return);
@@ -90,8 +98,8 @@ struct ArmLanes {
 
 // The open action of greatest score. Untried actions come first, in an order that `random` sets.
 // `bonus` is c × exploration_scale(visits). At least one action must be open.
-// OneVector promises that the actions fit in one.
-template <bool OneVector = false>
+// Shared says that other threads may be writing the statistics, and OneVector that they fit in one.
+template <bool Shared = false, bool OneVector = false>
 std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits, float bonus,
                          std::uint64_t random) {
   constexpr std::uint32_t kLaneBits = kRegisterLanes - 1;
@@ -101,11 +109,11 @@ std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits, float bonus,
   float typical = 0;
   bool has_typical = false;
   for (std::size_t first = 0; first < (OneVector ? 1 : arms.count); first += kRegisterLanes) {
-    const detail::ArmLanes lanes(arms, first);
+    const detail::ArmLanes<Shared> lanes(arms, first);
     const Mask<Vector> untried = lanes.started == 0;
     const Mask<Vector> pending = lanes.exists && lanes.finished == 0 && !untried;
     if (any(pending) && !has_typical) [[unlikely]] {
-      typical = detail::typical_mean(arms);
+      typical = detail::typical_mean<Shared>(arms);
       has_typical = true;
     }
     const Real<Vector> inverse_root = by_register<Real<Vector>>(

@@ -49,9 +49,7 @@ template <Sharing S>
 class Climber {
  public:
   Climber(Tree& tree, const ClimbSettings& settings)
-      : tree_(&tree), map_(tree.map()), settings_(settings), bonus_(settings.exploration) {
-    if constexpr (S != Sharing::kPrivate) copies_.assign(kGroup, NodeCopy(map_.actions));
-  }
+      : tree_(&tree), map_(tree.map()), settings_(settings), bonus_(settings.exploration) {}
 
   // After the tree has restarted.
   void restart() {
@@ -81,22 +79,21 @@ class Climber {
       unserved_[count] = lane;
       count += 1 - served;
     }
-    for (std::size_t first = 0; first < count; first += kGroup) {
-      const auto lanes = std::span(unserved_).subspan(first, std::min(kGroup, count - first));
-      if (map_.actions <= kRegisterLanes) {
-        choose_afresh<true>(nodes, lanes, stream.child(first).bits(), choices);
-      } else {
-        choose_afresh<false>(nodes, lanes, stream.child(first).bits(), choices);
-      }
+    const auto lanes = std::span(unserved_).first(count);
+    if (map_.actions <= kRegisterLanes) {
+      choose_afresh<true>(nodes, lanes, stream.bits(), choices);
+    } else {
+      choose_afresh<false>(nodes, lanes, stream.bits(), choices);
     }
   }
 
-  // Each starts to fetch something that `find` will read, the first and then the second.
+  // Starts to fetch the link that prefetch_child will read...
   void prefetch_children(const Choice& choice) const {
-    __builtin_prefetch(map_[choice.node].children() + choice.action());
+    __builtin_prefetch(&map_[choice.node].first_child(choice.action(), 0));
   }
-  void prefetch_first_child(const Choice& choice) const {
-    __builtin_prefetch(&map_[read<S>(map_[choice.node].children()[choice.action()])].observation());
+  // ...and the node that `find` is likely to give.
+  void prefetch_child(const Choice& choice, Cell observation) const {
+    map_[read<S>(map_[choice.node].first_child(choice.action(), observation))].prefetch();
   }
 
   // The child for this observation, or Arena::kNone. Wait-free.
@@ -172,7 +169,6 @@ class Climber {
     NodeIndex node;  // What the link held.
   };
 
-  static constexpr std::size_t kGroup = 16;
   static constexpr Cell kLeaseAfterVisits = 64;
   // A delta costs more than it saves unless several returns share it.
   static constexpr Cell kDeferFromLength = 8;
@@ -184,22 +180,9 @@ class Climber {
                      std::uint64_t random, Choice* choices) {
     const ClimbSettings settings = settings_;
     const NodeMap map = map_;
-    // A vector load stalls on scalar stores that have just been made, so copy the whole group
-    // first.
-    if constexpr (S == Sharing::kLockFree) {
-      NodeIndex previous = Arena::kNone;
-      for (std::size_t turn = 0; turn < lanes.size(); ++turn) {
-        const NodeIndex index = nodes[lanes[turn]];
-        if (std::exchange(previous, index) == index) {
-          copies_[turn].forget();  // The lane before will have changed the node, or leased it.
-        } else {
-          copies_[turn].take(map[index]);
-        }
-      }
-    }
-    for (std::size_t turn = 0; turn < lanes.size(); ++turn) {
-      const NodeIndex index = nodes[lanes[turn]];
-      Choice& choice = choices[lanes[turn]];
+    for (const Cell lane : lanes) {
+      const NodeIndex index = nodes[lane];
+      Choice& choice = choices[lane];
       Lease& lease = leases_[slot_of(index)];
       if (lease.serves(index) != 0) {  // An earlier lane has just taken it.
         --lease.left;
@@ -211,14 +194,12 @@ class Climber {
       if constexpr (S == Sharing::kLocked) effort_.failed_swaps += node.lock();
       const Cell word = read<S>(node.visits());
       const Cell visits = word & ~Node::kLockBit;
-      Arms arms{node.started(), node.tallies(), map.actions};
-      if constexpr (S != Sharing::kPrivate) {
-        if (S == Sharing::kLocked || copies_[turn].visits() != word) copies_[turn].take(node);
-        arms = copies_[turn].arms();
-      }
       random += 0x9e3779b97f4a7c15;
-      const Cell action = choose_arm<OneVector>(arms, visits, bonus_(visits), random);
-      const Cell started = std::max(arms.started[action], arms.tallies[action].count);
+      const Cell action = choose_arm < S != Sharing::kPrivate,
+                 OneVector > ({node.started(), node.tallies(), map.actions}, visits, bonus_(visits),
+                              random);
+      const Cell started =
+          std::max(read<S>(node.started()[action]), read<S>(node.tallies()[action]).count);
       const bool expands = started >= settings.expand_after;
       Cell length = 1;
       choice = {index, action, false, expands};
@@ -247,18 +228,13 @@ class Climber {
 
   [[nodiscard]] Place search(const Choice& choice, Cell observation) const {
     constexpr auto kAcquire = std::memory_order_acquire;
-    NodeIndex* link = map_[choice.node].children() + choice.action();
+    NodeIndex* link = &map_[choice.node].first_child(choice.action(), observation);
     NodeIndex node = read<S>(*link, kAcquire);
     // Odd multipliers permute the words, so two observations part ways within 32 turns.
-    Cell turns = observation * 0x9e3779b9U;
-    while (node != Arena::kNone) {
-      // Which of two children matches is a coin toss, so take one turn without a branch.
-      const Node here = map_[node];
-      const auto differs = -static_cast<std::ptrdiff_t>(here.observation() != observation);
-      link += (&here.sibling(turns >> 31) - link) & differs;
-      turns <<= 1;
+    for (Cell turns = observation * 0x9e3779b9U;
+         node != Arena::kNone && map_[node].observation() != observation; turns <<= 1) {
+      link = &map_[node].sibling(turns >> 31);
       node = read<S>(*link, kAcquire);
-      if (node != Arena::kNone && map_[node].observation() == observation) break;
     }
     return {link, node};
   }
@@ -302,7 +278,6 @@ class Climber {
   std::array<Delta, 1U << kSlotBits> deltas_;
   std::vector<Delta*> unmerged_;
   std::array<Cell, kWidestWave> unserved_{};
-  std::vector<NodeCopy> copies_;
 };
 
 }  // namespace fogbench

@@ -28,23 +28,23 @@ enum class Sharing : std::uint8_t {
 //   4      visits       each simulation that arrives     a hint; under kLocked its top bit locks
 //   A × 4  started      each simulation that leaves      a hint
 //   A × 8  tallies      each simulation that finishes    exact, by compare-and-swap
-//   A × 4  children     whoever links a child            as siblings
+//   A × 8  children     whoever links a child            as siblings
 //
 // A hint is written with a relaxed load and store, which is wait-free and many times cheaper than
 // an atomic add. Two threads that start an action in the same instant may therefore count once.
 // That only steers the search: choose_arm reads `started` as at least the exact count of finished
 // simulations, and results come from the tallies alone.
 //
-// The children of one action form a binary trie: a search for an observation tests the first child,
-// then follows the siblings named by successive bits of the observation's hash. So there is no
-// table by observation, and a look-up takes O(log children) steps.
+// The children of one action form a binary trie with two roots. The observation's lowest bit picks
+// the root, and successive bits of its hash pick siblings from there. So there is no table by
+// observation, a look-up takes O(log children) steps, and two outcomes usually take one.
 class Node {
  public:
   static constexpr std::size_t kHeaderCells = 4;
 
   static std::size_t slots_for(std::size_t actions) { return actions + (actions % 2); }
   static std::size_t units_for(std::size_t actions) {
-    return (kHeaderCells + (4 * slots_for(actions))) / Arena::kUnitCells;
+    return (kHeaderCells + (5 * slots_for(actions)) + Arena::kUnitCells - 1) / Arena::kUnitCells;
   }
 
   Node(Cell* cells, std::size_t slots) : cells_(cells), slots_(slots) {}
@@ -55,6 +55,10 @@ class Node {
   [[nodiscard]] Cell* started() const { return cells_ + kHeaderCells; }
   [[nodiscard]] Tally* tallies() const { return reinterpret_cast<Tally*>(started() + slots_); }
   [[nodiscard]] NodeIndex* children() const { return started() + (3 * slots_); }
+
+  [[nodiscard]] NodeIndex& first_child(Cell action, Cell observation) const {
+    return children()[(2 * action) + (observation & 1U)];
+  }
 
   // Fetches all but the children, ready to be written.
   void prefetch() const {
@@ -115,38 +119,5 @@ void write(T& field, T value) {
     std::atomic_ref(field).store(value, std::memory_order_relaxed);
   }
 }
-
-// A shared node's statistics, read one atomic at a time into plain memory that vectors may load.
-class NodeCopy {
- public:
-  explicit NodeCopy(std::size_t actions)
-      : actions_(actions), started_(actions + kWidestLanes), tallies_(actions + kWidestLanes) {}
-
-  void take(const Node node) {
-    constexpr Sharing kShared = Sharing::kLockFree;
-    visits_ = read<kShared>(node.visits());
-    // Each atomic load would make the compiler read these members again.
-    Cell* const started = started_.data();
-    Tally* const tallies = tallies_.data();
-    const std::size_t actions = actions_;
-#pragma GCC unroll 16
-    for (std::size_t action = 0; action < actions; ++action) {
-      started[action] = read<kShared>(node.started()[action]);
-      tallies[action] = read<kShared>(node.tallies()[action]);
-    }
-  }
-
-  void forget() { visits_ = ~Cell{0}; }
-
-  // While the node's own count is still this, the copy is fresh enough to choose by.
-  [[nodiscard]] Cell visits() const { return visits_; }
-  [[nodiscard]] Arms arms() const { return {started_.data(), tallies_.data(), actions_}; }
-
- private:
-  std::size_t actions_;
-  Cell visits_ = 0;
-  AlignedVector<Cell> started_;
-  AlignedVector<Tally> tallies_;
-};
 
 }  // namespace fogbench

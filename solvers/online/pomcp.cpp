@@ -138,7 +138,9 @@ class PomcpWorker final : public WaveWorker {
                   fates_.data()},
                  width, {stream});
     steps_ += width;
-    for (std::size_t lane = 0; lane < width; ++lane) climber_.prefetch_first_child(choices[lane]);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      climber_.prefetch_child(choices[lane], observations_[lane]);
+    }
     model_->remember(inside_.histories, known().visible, actions, observations, width);
     return choices;
   }
@@ -162,7 +164,6 @@ class PomcpWorker final : public WaveWorker {
       const NodeIndex child = climber_.find(choices[lane], observations_[lane]);
       inside_.places[lane] = child;
       fates_[lane] = kInside;
-      climber_.tree().node(child).prefetch();
       chosen_[childless] = lane;
       childless += child == Arena::kNone ? 1 : 0;
     }

@@ -38,7 +38,7 @@ NodeIndex Tree::build(Arena::Cursor& cursor, Cell observation, const Offer& offe
         select(member(offer.favoured), 0.0F, select(member(offer.legal), patience_, closed));
     store(as_word(opens), reinterpret_cast<Cell*>(made.tallies() + first));
   }
-  clear(made.children(), slots_);
+  clear(made.children(), 2 * slots_);
   return index;
 }
 
