@@ -242,18 +242,21 @@ ConstColumns ParticleFilter::even_particles(Stream stream, Team& team) {
   return spare_.view();
 }
 
-std::vector<double> ParticleFilter::weights() const {
-  std::vector<double> weights(size_, even_ ? 1 / static_cast<double>(size_) : 0);
-  std::array<float, kBlockSize> whole;
-  for (std::size_t block = 0; !even_ && block < blocks_.size(); ++block) {
-    if (!blocks_[block].alive()) continue;
-    whole_weights(block_of(std::span(log_weights_).first(size_), block), blocks_[block],
-                  whole.data());
-    const double scale = total_.scale_of(blocks_[block]) / total_.sum;
-    const std::span<double> out = block_of(std::span(weights), block);
-    for (std::size_t lane = 0; lane < out.size(); ++lane) out[lane] = scale * whole[lane];
+void ParticleFilter::for_each_weight(const std::function<void(std::size_t, double)>& visit) const {
+  if (even_) {
+    for (std::size_t lane = 0; lane < size_; ++lane) visit(lane, 1 / static_cast<double>(size_));
+    return;
   }
-  return weights;
+  std::array<float, kBlockSize> whole;
+  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+    if (!blocks_[block].alive()) continue;
+    const std::span<const float> logs = block_of(std::span(log_weights_).first(size_), block);
+    whole_weights(logs, blocks_[block], whole.data());
+    const double scale = total_.scale_of(blocks_[block]) / total_.sum;
+    for (std::size_t lane = 0; lane < logs.size(); ++lane) {
+      if (whole[lane] > 0) visit((block * kBlockSize) + lane, scale * whole[lane]);
+    }
+  }
 }
 
 double ParticleFilter::effective_size() const {

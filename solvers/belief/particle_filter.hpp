@@ -52,7 +52,8 @@ class ParticleFilter {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] ConstColumns states() const { return states_.view(); }
-  [[nodiscard]] std::vector<double> weights() const;  // They sum to 1.
+  // Calls visit(particle, weight) in order, for each particle that has weight. They sum to 1.
+  void for_each_weight(const std::function<void(std::size_t, double)>& visit) const;
   [[nodiscard]] double effective_size() const;
   [[nodiscard]] std::uint64_t depletions() const { return depletions_; }
 
