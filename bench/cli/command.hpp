@@ -110,8 +110,8 @@ struct CommandEntry {
 };
 
 template <class Type>
-CommandEntry command(std::string name, std::string summary) {
-  return {.about = {.name = std::move(name), .summary = std::move(summary)},
+CommandEntry command(const std::string& name, const std::string& summary) {
+  return {.about = {.name = name, .summary = summary},
           .make = [] { return std::make_unique<Type>(); }};
 }
 
