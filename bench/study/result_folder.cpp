@@ -79,7 +79,7 @@ Results read_under(const Json& manifest, const fs::path& folder) {
   return results;
 }
 
-const fs::path& made(const fs::path& folder) {
+fs::path made(const fs::path& folder) {
   make_output_folder(folder);
   return folder;
 }
