@@ -44,7 +44,7 @@ matplotlib.rcParams.update({
 def plain(text: str, width: int = 48) -> str:
     """A user's text, wrapped, in a form that Matplotlib shows as it is."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.fill(shown, width, max_lines=4).replace("$", r"\$")
+    return textwrap.fill(shown, width, max_lines=4, placeholder="…").replace("$", r"\$")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

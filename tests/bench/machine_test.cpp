@@ -7,6 +7,8 @@
 #include <fstream>
 #include <numeric>
 
+#include "fogbench/bench/scale/thread_counts.hpp"
+
 namespace fogbench {
 namespace {
 
@@ -50,6 +52,16 @@ TEST_F(MachineTest, FillsOneNodeThenTheNextThenHyperthreads) {
   EXPECT_EQ(machine.cpus[31].id, 62);
   EXPECT_EQ(machine.cpus[32].id, 1);
   EXPECT_EQ(machine.cpus[64].id, 64);
+}
+
+TEST_F(MachineTest, ASweepMeetsEveryBoundary) {
+  EXPECT_EQ(
+      boundaries(read()),
+      (std::vector<Boundary>{{32, "NUMA node 1"}, {64, "hyperthreads"}, {128, "oversubscribed"}}));
+  EXPECT_EQ(default_thread_counts(read()), (std::vector{1, 2, 4, 8, 16, 32, 64, 128}));
+  // Three cores of one node and four of the other, two of them with both hyperthreads.
+  EXPECT_EQ(default_thread_counts(read({0, 2, 4, 1, 3, 5, 7, 64, 65})),
+            (std::vector{1, 2, 3, 4, 7, 8, 9}));
 }
 
 TEST_F(MachineTest, CountsOnlyTheCoresInTheMask) {
