@@ -9,7 +9,7 @@ from . import style
 def draw(data: dict[str, Any], folder: Path) -> None:
     history = data["history"]
     seconds = [point["seconds"] for point in history]
-    look = {"drawstyle": "steps-post", "marker": "o" if len(history) == 1 else ""}
+    look: dict[str, Any] = {"drawstyle": "steps-post", "marker": "o" if len(history) == 1 else ""}
     figure, (values, gaps) = style.panels(2)
     for index, (side, dashes) in enumerate((("upper", "--"), ("lower", "-"))):
         style.series(values, index, f"{side} bound", seconds, [point[side] for point in history],

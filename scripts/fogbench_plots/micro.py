@@ -96,7 +96,8 @@ def bars_figure(group: list[Benchmark], label: str) -> Figure:
                      color=["#bbbbbb" if one.plain else style.COLOURS[0] for one in group])
     axes.bar_label(bars, [f"{one.rate:.4g}" for one in group], padding=3, fontsize=7)
     names = ([one.variant, settings_text(one), "(plain loop)" * one.plain] for one in group)
-    axes.set_yticks(range(len(group)), [style.plain(" ".join(name).strip(), 90) for name in names])
+    axes.set_yticks(range(len(group)),
+                    [style.plain(" ".join(filter(None, name)), 90) for name in names])
     axes.set(xlabel=label, title=style.plain(group[0].family), ylim=(len(group) - 0.5, -0.5))
     axes.grid(False, axis="y")
     return figure

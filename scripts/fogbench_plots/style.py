@@ -29,6 +29,8 @@ matplotlib.rcParams.update({
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.06,
     "grid.color": "#e6e6e6",
     "grid.linewidth": 0.5,
     "legend.frameon": False,
@@ -122,8 +124,10 @@ def legend_columns(labels: list[str], inches: float) -> int:
 
 def save(figure: Figure, folder: Path, name: str, note: str = "") -> None:
     """Puts one legend and the note under the panels, and writes NAME.svg, .pdf and .png."""
-    lines = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()
-             if not line.get_label().startswith("_child")}
+    # Measurements come before the guides, which are black or grey.
+    drawn = sorted((line for axes in figure.axes for line in axes.get_lines()),
+                   key=lambda line: line.get_color() not in COLOURS)
+    lines = {line.get_label(): line for line in drawn if not line.get_label().startswith("_child")}
     width, height = figure.get_size_inches()
     bottom = 0.0
     if lines:
