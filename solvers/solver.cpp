@@ -35,6 +35,9 @@ std::optional<std::string> SolverEntry::misfit(const Model& model) const {
   if (needs.discrete_observations && !info.observations.discrete()) {
     return "it needs discrete observations, and the domain's are continuous";
   }
+  if (needs.likelihood && !info.has_likelihood) {
+    return "it needs the likelihood of an observation, and the domain gives none";
+  }
   if (needs.one_objective && info.objectives != 1) {
     return fmt::format("it needs one objective, and the domain has {}", info.objectives);
   }

@@ -97,6 +97,7 @@ struct Needs {
   bool discrete_actions = false;
   bool discrete_observations = false;
   bool one_objective = false;
+  bool likelihood = false;
   // A tabular form, and whether it must list the observations too.
   enum class Table : std::uint8_t { kNone, kDynamics, kComplete };
   Table table = Table::kNone;

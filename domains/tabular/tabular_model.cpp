@@ -21,7 +21,9 @@ Facts facts_of(const Tabular& table) {
           .action_count = table.actions,
           .observation_count = table.observations,
           .rewards = RewardRange{lowest, highest},
-          .action_names = table.action_names};
+          .action_names = table.action_names,
+          .scenario = table.discount < 1 ? ScenarioDefaults{.lower = "blind", .upper = "qmdp"}
+                                         : ScenarioDefaults{}};
 }
 
 SparseRows start_row(const Tabular& table) {

@@ -18,23 +18,9 @@ constexpr std::array<std::string_view, 5> kParallelNames = {"none", "root", "tre
                                                             "leaf"};
 constexpr std::int64_t kMegabyte = 1 << 20;
 
-// Beyond this depth, a reward counts for less than a hundredth.
-std::int64_t useful_depth(double discount) {
-  const double depth = discount < 1 ? std::ceil(std::log(0.01) / std::log(discount)) : kMaxHorizon;
-  return static_cast<std::int64_t>(std::clamp<double>(depth, 1, kMaxHorizon));
-}
-
 double usual_exploration(const ModelInfo& info) {
   if (info.exploration) return *info.exploration;
   return info.rewards ? info.rewards->highest - info.rewards->lowest : 1;
-}
-
-// 1 GB a thread, but never so much that a job on every core would fill half of the machine.
-std::int64_t usual_megabytes(int threads) {
-  const auto cores = std::max<std::int64_t>({std::thread::hardware_concurrency(), threads});
-  const auto fair = static_cast<std::int64_t>(machine_bytes()) / 2 / kMegabyte / cores;
-  return std::min<std::int64_t>(threads * std::clamp<std::int64_t>(fair, 1, 1024),
-                                Arena::kMaxBytes / kMegabyte);
 }
 
 void read_scheme(Options& options, int threads, SearchSettings& settings) {
@@ -53,6 +39,18 @@ void read_scheme(Options& options, int threads, SearchSettings& settings) {
 }
 
 }  // namespace
+
+std::int64_t useful_depth(double discount) {
+  const double depth = discount < 1 ? std::ceil(std::log(0.01) / std::log(discount)) : kMaxHorizon;
+  return static_cast<std::int64_t>(std::clamp<double>(depth, 1, kMaxHorizon));
+}
+
+std::int64_t usual_megabytes(int threads) {
+  const auto cores = std::max<std::int64_t>({std::thread::hardware_concurrency(), threads});
+  const auto fair = static_cast<std::int64_t>(machine_bytes()) / 2 / kMegabyte / cores;
+  return std::min<std::int64_t>(threads * std::clamp<std::int64_t>(fair, 1, 1024),
+                                Arena::kMaxBytes / kMegabyte);
+}
 
 std::vector<OptionSpec> SearchSettings::options() {
   return {

@@ -17,6 +17,12 @@ namespace fogbench {
 
 enum class Parallel : std::uint8_t { kNone, kRoot, kTree, kLocked, kLeaf };
 
+// Beyond this depth, a reward counts for less than a hundredth.
+std::int64_t useful_depth(double discount);
+
+// 1 GB a thread, but never so much that a job on every core would fill half of the machine.
+std::int64_t usual_megabytes(int threads);
+
 struct SearchSettings {
   Parallel parallel = Parallel::kNone;
   int threads = 1;
