@@ -162,7 +162,10 @@ class RulesModel : public Model {
   [[gnu::flatten]] static void in_lanes(std::size_t count, Body body) {
     if constexpr (LaneRules<Rules>) {
       if (count > 1) {
-        for_each_pack<Vector>(count, [&](auto first, auto size) { body(Vector(), first, size); });
+        // Not for_each_pack: GCC does not flatten what an always_inline function calls.
+        for (std::size_t first = 0; first < count; first += Vector::kLanes) {
+          body(Vector(), first, std::min(Vector::kLanes, count - first));
+        }
         return;
       }
     }
