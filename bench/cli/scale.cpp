@@ -17,6 +17,7 @@
 #include "fogbench/bench/study/study_run.hpp"
 #include "fogbench/kernels/error.hpp"
 #include "fogbench/kernels/team.hpp"
+#include "fogbench/solvers/belief/particle_filter.hpp"
 
 namespace fogbench {
 namespace {
@@ -65,7 +66,8 @@ class ScaleCommand final : public Command {
     flags.integer("--repeat", sweep_.rounds, 1, kMaxRounds, "Rounds of timing");
     flags.integer("--simulations", simulations_, 1, Budget::kMaxSimulations, "In a timed decision");
     flags.text("--filter-domain", "DOMAIN", filters_.domain, "What the filters track");
-    flags.integer("--particles", filters_.particles, 1, kMaxFilterParticles, "In the filter");
+    flags.integer("--particles", filters_.particles, 1, kMaxParticles,
+                  "In the large filter, and over all the small ones");
     flags.budget(wall_time_, "Wall time per decision, for return against threads (default 2ms)");
     counts_flag(flags, "--workers", worker_counts_, "Simulated workers (default 1,2,4,16,64)");
     flags.integer("--worker-simulations", worker_simulations_, 1, Budget::kMaxSimulations,

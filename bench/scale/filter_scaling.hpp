@@ -8,14 +8,12 @@
 
 namespace fogbench {
 
-inline constexpr std::int64_t kMaxFilterParticles = 200'000'000;
-
 struct FilterScaling {
-  std::string domain = "rocksample:size=11,rocks=11";
+  std::string domain = "linear-gaussian";
   std::int64_t particles = 1 << 20;
 };
 
-// Belief updates of one large filter.
+// Belief updates of one large filter, and of a batch of small ones with as many particles in all.
 std::vector<Workload> filter_workloads(const FilterScaling& scaling, std::uint64_t seed);
 
 }  // namespace fogbench
