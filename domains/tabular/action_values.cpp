@@ -1,6 +1,7 @@
 #include "fogbench/domains/tabular/action_values.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "fogbench/domains/tabular/fixed_point.hpp"
@@ -116,9 +117,19 @@ void require_discounting(const Tabular& table) {
 double ActionValues::best(int state) const { return std::ranges::max(of(state)); }
 
 double ActionValues::at_belief(SparseView belief, int first) const {
+  // Several actions at a time, so that no addition waits for the one before.
+  constexpr int kTogether = 4;
+  const double* const rows = of(first).data();
   double best_mean = kLowest;
-  for (int action = 0; action < actions; ++action) {
-    best_mean = std::max(best_mean, belief.dot(&of(first)[action], actions));
+  for (int action = 0; action < actions; action += kTogether) {
+    std::array<const double*, kTogether> columns{};
+    for (int k = 0; k < kTogether; ++k) columns[k] = rows + std::min(action + k, actions - 1);
+    std::array<double, kTogether> means{};
+    for (std::size_t entry = 0; entry < belief.size(); ++entry) {
+      const std::size_t row = static_cast<std::size_t>(belief.indices[entry]) * actions;
+      for (int k = 0; k < kTogether; ++k) means[k] += belief.values[entry] * columns[k][row];
+    }
+    best_mean = std::max(best_mean, std::ranges::max(means));
   }
   return best_mean;
 }

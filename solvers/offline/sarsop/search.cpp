@@ -9,11 +9,13 @@ namespace {
 
 // A trial sets out to leave this share of the start's gap.
 constexpr double kAim = 0.5;
+// It follows an observation whose gap is above this share of what it could tolerate there.
 constexpr double kFloor = 0.5;
-constexpr double kPrune = 1.5;
+// Near discount 1 the tolerance hardly grows with depth, and a trial would never turn back.
 constexpr std::size_t kMaxDepth = 1000;
 
-// Draws an edge in proportion to how far its gap exceeds the tolerance; null if none does.
+// Draws an edge in proportion to how far its gap exceeds the tolerance; null if none does. Always
+// taking the widest, as the paper does, keeps to a few paths where observations are many.
 Edge* draw_edge(std::vector<Edge>& edges, double tolerance, double unit) {
   const auto excess = [&](const Edge& edge) {
     return std::max(0.0, edge.upper.value - edge.lower.value - (edge.probability * tolerance));
@@ -28,6 +30,8 @@ Edge* draw_edge(std::vector<Edge>& edges, double tolerance, double unit) {
   }
   return drawn;
 }
+
+std::size_t next_pruning(std::size_t vectors) { return vectors + (vectors / 4) + 256; }
 
 }  // namespace
 
@@ -54,7 +58,7 @@ Search::Search(Bounds& bounds, int trials, int threads, Stream stream)
     roots_.push_back(root);
   }
   counts_.vectors = bounds.vector_count();
-  prune_at_ = counts_.vectors + 256;
+  prune_at_ = next_pruning(counts_.vectors);
 }
 
 Node* Search::node_behind(Edge& edge, const Belief& belief) {
@@ -209,7 +213,7 @@ void Search::prune() {
     bounds_->upper[group].compact();
   }
   counts_.vectors = bounds_->vector_count();
-  prune_at_ = static_cast<std::size_t>(kPrune * counts_.vectors) + 256;
+  prune_at_ = next_pruning(counts_.vectors);
 }
 
 AlphaPolicy Search::policy() {
