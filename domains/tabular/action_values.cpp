@@ -36,11 +36,7 @@ class StateEquations final : public BellmanEquations {
       }
     }
     const SparseView next = table_->transition(state, best_action);
-    if (weights != nullptr && !stays(next, state)) {
-      for (std::size_t k = 0; k < next.size(); ++k) {
-        weights->push_back({next.indices[k], table_->discount * next.values[k]});
-      }
-    }
+    if (!stays(next, state)) add_weights(next, table_->discount, weights);
     return best;
   }
 

@@ -13,12 +13,16 @@ namespace {
 constexpr int kSweepsPerRound = 48;
 constexpr int kMaxRounds = 10'000;
 
-bool is_settled(double residual, double discount, std::span<const double> x) {
-  constexpr double kAccuracy = 1e-11;
-  constexpr double kRounding = 32 * std::numeric_limits<double>::epsilon();
+double largest_size(std::span<const double> x) {
   double largest = 0;
   for (const double value : x) largest = std::max(largest, std::abs(value));
-  return residual <= largest * std::max(kAccuracy * (1 - discount), kRounding);
+  return largest;
+}
+
+bool is_settled(double residual, double discount, double scale) {
+  constexpr double kAccuracy = 1e-11;
+  constexpr double kRounding = 32 * std::numeric_limits<double>::epsilon();
+  return residual <= scale * std::max(kAccuracy * (1 - discount), kRounding);
 }
 
 // Returns the largest change.
@@ -73,10 +77,13 @@ void evaluate_greedy_policy(BellmanEquations& equations, std::span<double> x) {
 }  // namespace
 
 void solve_fixed_point(BellmanEquations& equations, double discount, std::span<double> x) {
+  // Without it, a solution of 0 could never be near enough.
+  const double least_scale = 1e-6 * largest_size(x);
   for (int round = 0; round < kMaxRounds; ++round) {
     const int sweeps = round == 0 ? kSweepsPerRound : 4;
     for (int done = 0; done < sweeps; ++done) {
-      if (is_settled(sweep(equations, x, done % 2 == 0), discount, x)) return;
+      const double change = sweep(equations, x, done % 2 == 0);
+      if (is_settled(change, discount, std::max(largest_size(x), least_scale))) return;
     }
     evaluate_greedy_policy(equations, x);
   }

@@ -20,6 +20,13 @@ class BellmanEquations {
                           std::vector<SparseEntry>* weights) = 0;
 };
 
+// Appends a scaled row to `weights`, if those are wanted.
+inline void add_weights(SparseView row, double scale, std::vector<SparseEntry>* weights) {
+  for (std::size_t k = 0; weights != nullptr && k < row.size(); ++k) {
+    weights->push_back({row.indices[k], scale * row.values[k]});
+  }
+}
+
 // Improves the guess `x` until it is within 1e-10 of the solution, relative to its largest element
 // (or as near as rounding allows). Gauss-Seidel sweeps settle most models. Where they are slow,
 // policy iteration takes over, so the time does not grow as the discount nears 1.

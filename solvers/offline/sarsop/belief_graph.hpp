@@ -47,6 +47,7 @@ struct Node {
   UpperBound interpolated;  // What the sawtooth says.
   Serial point = 0;         // Its own point in the sawtooth, if it has one.
   std::vector<Branch> branches;
+  std::size_t backups = 0;
   std::size_t mark = 0;  // The last pass that took it.
 };
 
@@ -57,6 +58,7 @@ class BeliefGraph {
   std::pair<Node*, bool> find_or_add(const Belief& belief);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] std::deque<Node>& nodes() { return nodes_; }
 
  private:
   std::deque<Node> nodes_;

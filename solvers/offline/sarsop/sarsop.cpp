@@ -42,8 +42,10 @@ Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
   };
 
   Solution solution;
-  for (std::uint64_t round = 0; (solution.stop_reason = reason_to_stop(round)).empty(); ++round)
-    search.run_round();
+  const Impatience give_up = [&] { return !reason_to_stop(1).empty(); };
+  for (std::uint64_t round = 0; (solution.stop_reason = reason_to_stop(round)).empty(); ++round) {
+    search.run_round(give_up);
+  }
   solution.policy = search.policy();
   solution.bracket = bracket_now();
   return solution;

@@ -48,8 +48,16 @@ void Sawtooth::compact() {
   points_.resize(kept);
 }
 
-void Sawtooth::lower(SparseView belief, UpperBound& bound) const {
-  if (bound.seen == newest_) return;
+void Sawtooth::restart(std::span<const double> corners) {
+  corners_.assign(corners.begin(), corners.end());
+  heads_.clear();
+  points_.clear();
+  limit_count_ = 0;
+  ++newest_;  // So that every bound is looked at again, even if no point follows.
+}
+
+Serial Sawtooth::lower(SparseView belief, UpperBound& bound) const {
+  if (bound.seen == newest_) return 0;
   const std::size_t first =
       std::ranges::upper_bound(points_, bound.seen, {}, &Point::serial) - points_.begin();
   bound.seen = newest_;
@@ -62,7 +70,7 @@ void Sawtooth::lower(SparseView belief, UpperBound& bound) const {
   const std::uint64_t outside = ~support_of(belief);
   const double plane = belief.dot(corners_.data());
   auto best = static_cast<float>(std::max(0.0, plane - bound.value));
-  bool found = false;
+  Serial found = 0;
   // The newest points tend to be the best, and a good one found early dismisses the rest sooner.
   for (std::size_t index = heads_.size(); index-- > first;) {
     const Head& head = heads_[index];
@@ -77,11 +85,12 @@ void Sawtooth::lower(SparseView belief, UpperBound& bound) const {
     }
     if (depth > best) {
       best = depth;
-      found = true;
+      found = points_[index].serial;
     }
   }
   for (const int state : belief.indices) dense[state] = 0;
-  if (found) bound.value = std::min(bound.value, plane - best);
+  bound.value = std::min(bound.value, found != 0 ? plane - best : plane);
+  return found;
 }
 
 std::size_t Sawtooth::bytes() const {

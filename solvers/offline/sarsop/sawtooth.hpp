@@ -28,9 +28,14 @@ class Sawtooth {
   void remove(Serial serial);
   // Frees the room of removed points.
   void compact();
+  // Removes every point, and takes new corners.
+  void restart(std::span<const double> corners);
 
   // Brings `bound` up to date. Beliefs here need not sum to 1. Many threads may call it at once.
-  void lower(SparseView belief, UpperBound& bound) const;
+  // Returns the point that lowered it, or 0.
+  Serial lower(SparseView belief, UpperBound& bound) const;
+
+  [[nodiscard]] const std::vector<double>& corners() const { return corners_; }
 
   [[nodiscard]] std::size_t bytes() const;
 

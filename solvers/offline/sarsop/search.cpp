@@ -1,6 +1,7 @@
 #include "fogbench/solvers/offline/sarsop/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -11,8 +12,9 @@ namespace {
 constexpr double kAim = 0.5;
 // It follows an observation whose gap is above this share of what it could tolerate there.
 constexpr double kFloor = 0.5;
+
 // Near discount 1 the tolerance hardly grows with depth, and a trial would never turn back.
-constexpr std::size_t kMaxDepth = 1000;
+double deepest_after(std::uint64_t backups) { return 32 + std::sqrt(static_cast<double>(backups)); }
 
 // Draws an edge in proportion to how far its gap exceeds the tolerance; null if none does. Always
 // taking the widest, as the paper does, keeps to a few paths where observations are many.
@@ -111,7 +113,9 @@ bool Search::descend(Trial& trial, int action, Backup& backup) const {
   const double discount = bounds_->table->discount;
   const double target =
       std::max(trial.target, std::max(node.lower.value, branch.lower) + trial.tolerance);
-  if (trial.upper <= target || trial.path.size() == kMaxDepth || discount == 0) return false;
+  if (trial.upper <= target ||
+      static_cast<double>(trial.path.size()) >= deepest_after(counts_.backups) || discount == 0)
+    return false;
 
   trial.tolerance /= discount;
   trial.edge = draw_edge(branch.edges, kFloor * trial.tolerance,
@@ -154,12 +158,13 @@ void Search::commit(Trial& trial) {
     node.lower.vector = vectors.newest();
     ++counts_.vectors;
   }
+  ++node.backups;
   ++counts_.backups;
   trial.path.pop_back();
   if (trial.path.empty()) ++counts_.trials;
 }
 
-void Search::run_round() {
+void Search::run_round(const Impatience& give_up) {
   ++pass_;
   stepping_.clear();
   for (Trial& trial : trials_) {
@@ -170,12 +175,24 @@ void Search::run_round() {
   team_.run(stepping_.size(),
             [this](std::size_t index, int member) { step(*stepping_[index], backups_[member]); });
   for (Trial* trial : stepping_) commit(*trial);
+  if (counts_.backups >= leap_at_) leap_on_busiest(give_up);
   if (counts_.vectors >= prune_at_) prune();
 }
 
-// Keeps the vectors that are best at a belief which the optimal policy might reach, and those that
-// such a belief's best plan goes on to.
-void Search::prune() {
+void Search::leap_on_busiest(const Impatience& give_up) {
+  leap_at_ += leap_at_ / 2;
+  const std::size_t size = leap_size(*bounds_->table, counts_.backups);
+  if (size == 0) return;
+  std::vector<Node*> nodes = reachable_nodes();
+  // The roots come first, and stay.
+  std::ranges::stable_sort(std::span(nodes).subspan(roots_.size()), std::greater(), &Node::backups);
+  nodes.resize(std::min(size, nodes.size()));
+  leap(nodes, *bounds_, graph_, give_up);
+  counts_.vectors = bounds_->vector_count();
+}
+
+// Leaves out what lies only behind actions that are known to be worse than another.
+std::vector<Node*> Search::reachable_nodes() {
   ++pass_;
   std::vector<Node*> reached;
   const auto reach = [&](const Edge& edge) {
@@ -191,6 +208,13 @@ void Search::prune() {
         std::ranges::for_each(branch.edges, reach);
     }
   }
+  return reached;
+}
+
+// Keeps the vectors that are best at a belief which the optimal policy might reach, and those that
+// such a belief's best plan goes on to.
+void Search::prune() {
+  const std::vector<Node*> reached = reachable_nodes();
   team_.run(reached.size(), [&](std::size_t index, int /*member*/) {
     Node& node = *reached[index];
     bounds_->lower[node.belief.group].raise(node.belief.view(), node.lower);

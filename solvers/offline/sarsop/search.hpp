@@ -13,6 +13,7 @@
 
 #include "fogbench/kernels/team.hpp"
 #include "fogbench/solvers/offline/sarsop/backup.hpp"
+#include "fogbench/solvers/offline/sarsop/leap.hpp"
 #include "fogbench/solvers/offline/solution.hpp"
 
 namespace fogbench::sarsop {
@@ -22,7 +23,7 @@ class Search {
   // The bounds outlive the search.
   Search(Bounds& bounds, int trials, int threads, Stream stream);
 
-  void run_round();
+  void run_round(const Impatience& give_up);
 
   // Its `seconds` are left at 0.
   [[nodiscard]] Bracket bracket() const;
@@ -51,7 +52,9 @@ class Search {
   void step(Trial& trial, Backup& backup) const;
   bool descend(Trial& trial, int action, Backup& backup) const;
   void commit(Trial& trial);
+  std::vector<Node*> reachable_nodes();
   void prune();
+  void leap_on_busiest(const Impatience& give_up);
 
   Bounds* bounds_;
   Team team_;
@@ -64,6 +67,7 @@ class Search {
   Bracket counts_;
   std::size_t pass_ = 0;
   std::size_t prune_at_ = 0;
+  std::uint64_t leap_at_ = 256;  // In backups.
 };
 
 }  // namespace fogbench::sarsop

@@ -39,6 +39,14 @@ TEST(ActionValues, SolveALongCycleNearDiscountOne) {
   EXPECT_NEAR(qmdp_values(table).at_start(table), 1 / (1 - std::pow(0.99999, kLength)), 1e-7);
 }
 
+// A guess at a fresh coin is worth nothing, though seeing the coin would be worth much.
+TEST(ActionValues, SettleOnAValueOfZero) {
+  const Tabular table = read(
+      "discount: 0.99999 values: reward states: 2 actions: 2 observations: 1 T:* uniform O:* "
+      "uniform R:*:*:*:* 0 R:0:0:*:* 1 R:1:1:*:* 1 R:0:1:*:* -1 R:1:0:*:* -1");
+  EXPECT_NEAR(fib_values(table, qmdp_values(table)).at_start(table), 0, 1e-6);
+}
+
 TEST(ActionValues, AreOrderedOnRandomModels) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     const Tabular table = random_table(seed, 4, 3, 2, seed % 2 == 0 ? 0.9 : 0.9999, 1 + (seed % 3));

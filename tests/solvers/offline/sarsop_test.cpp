@@ -88,6 +88,27 @@ TEST(Sarsop, SaysWhyItStopped) {
       "interrupted");
 }
 
+// The value of listening until one side leads by two, from the equations of that policy.
+TEST(Sarsop, ClosesTheGapNearDiscountOne) {
+  const auto model = make_tabular_model(read(replaced(kTiger, "0.95", "0.99999")));
+  const Bracket bracket = solve(*model, "sarsop:precision=0.01,budget=20000steps").bracket;
+  constexpr double kValue = 108376.5933;
+  EXPECT_THAT(kValue - bracket.lower, testing::DoubleNear(0.005, 0.0052));
+  EXPECT_THAT(bracket.upper - kValue, testing::DoubleNear(0.005, 0.0052));
+}
+
+TEST(Sarsop, BoundsNeverCrossNearDiscountOne) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    const auto model = make_tabular_model(random_table(seed, 3, 2, 2, 0.9999, 1 + (seed % 2)));
+    const Bracket early = solve(*model, "sarsop:budget=300steps,precision=0").bracket;
+    const Bracket late =
+        solve(*model, "sarsop:budget=1500steps,precision=0", {.stream = Stream(1)}).bracket;
+    EXPECT_LE(late.lower, early.upper + 1e-4) << seed;
+    EXPECT_GE(late.upper, early.lower - 1e-4) << seed;
+    EXPECT_LT(late.upper - late.lower, 1000) << seed;
+  }
+}
+
 TEST(Sarsop, SolvesAMyopicModel) {
   const Solution solution =
       solve(*make_tabular_model(read(replaced(kTiger, "0.95", "0"))), "sarsop:precision=0");
