@@ -91,7 +91,7 @@ class SolveCommand final : public Command {
  private:
   Solution solve(Configured<SolverEntry>& solver, const Model& model) {
     Progress progress;
-    setup_.stream = Stream::for_episode(seed_, Purpose::kSolver, 0);
+    setup_.stream = Stream(seed_);
     double next_shown = 0;
     setup_.report = [&](const Bracket& bracket, double spent) {
       if (history_.empty()) stop_at_interrupt();

@@ -20,8 +20,9 @@ Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
   const Budget budget = setup.budget.value_or(Budget::parse(options.get<std::string>("budget")));
   const auto precision = options.get<double>("precision");
   const auto most_bytes = static_cast<std::size_t>(options.get<std::int64_t>("memory_mb")) << 20;
-  const auto trials =
-      options.resolve<std::int64_t>("trials", setup.threads == 1 ? 1 : 8 * setup.threads);
+  auto trials = options.get<std::int64_t>("trials");
+  // Several for each thread even out the lengths of their steps.
+  if (trials == 0) trials = setup.threads == 1 ? 1 : 8 * setup.threads;
 
   const Tabulation& tabulation = model.tabulation();
   Bounds bounds(tabulation.table(), tabulation.values(TabularBound::kBlind),
@@ -59,7 +60,8 @@ const Registered<SolverEntry> kSarsop(offline_entry(
                  real_option("precision", 1e-3, 0, 1e30, "Stop once the bounds are this close"),
                  integer_option("memory_mb", 2048, 1, 1 << 24,
                                 "Stop once the search holds this much"),
-                 integer_option("trials", Auto(), 1, 8 * kMaxThreads, "Trials under way at once")}},
+                 integer_option("trials", 0, 0, 8 * kMaxThreads,
+                                "Trials under way at once; 0 suits them to the threads")}},
     Needs::Table::kComplete, solve));
 
 }  // namespace

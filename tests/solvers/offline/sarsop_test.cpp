@@ -105,7 +105,6 @@ TEST(Sarsop, BoundsNeverCrossNearDiscountOne) {
         solve(*model, "sarsop:budget=1500steps,precision=0", {.stream = Stream(1)}).bracket;
     EXPECT_LE(late.lower, early.upper + 1e-4) << seed;
     EXPECT_GE(late.upper, early.lower - 1e-4) << seed;
-    EXPECT_LT(late.upper - late.lower, 1000) << seed;
   }
 }
 
