@@ -23,7 +23,7 @@ constexpr std::size_t kMostDimensions = 256;
 template <std::size_t Capacity>
 class Rules {
  public:
-  static constexpr std::size_t kRolloutRegisters = 1;
+  static constexpr std::size_t kRolloutRegisters = Capacity == 1 ? 4 : 1;
 
   template <class L>
   using Point = std::conditional_t<Capacity == 1, std::array<Real<L>, 1>, UpTo<Real<L>, Capacity>>;

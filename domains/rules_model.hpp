@@ -158,13 +158,12 @@ class RulesModel : public Model {
 
   // Calls body(L(), first, size) over the batch, with the widest lanes that the rules allow.
   // The body holds copies of its views, so that stores cannot force them to be read again.
-  template <class Body>
+  template <class Wide = Vector, class Body>
   [[gnu::flatten]] static void in_lanes(std::size_t count, Body body) {
     if constexpr (LaneRules<Rules>) {
       if (count > 1) {
-        // Not for_each_pack: GCC does not flatten what an always_inline function calls.
-        for (std::size_t first = 0; first < count; first += Vector::kLanes) {
-          body(Vector(), first, std::min(Vector::kLanes, count - first));
+        for (std::size_t first = 0; first < count; first += Wide::kLanes) {
+          body(Wide(), first, std::min(Wide::kLanes, count - first));
         }
         return;
       }
@@ -219,7 +218,9 @@ class RulesModel : public Model {
 
   template <bool Observed>
   void step_lanes(const StepBatch& batch, std::size_t count, const Noise& noise) const {
-    in_lanes(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
+    // Filters step whole blocks without observations. Searches step a few vectors at a time.
+    using Wide = Simd<Observed ? 1 : rollout_registers<Rules>()>;
+    in_lanes<Wide>(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
       Draws<L> draw(noise, first, size);
       auto state = read<StateOf, L>(batch.states, first, size);
       const auto outcome = rules_.step(state, read<ActionOf, L>(batch.actions, first, size), draw);

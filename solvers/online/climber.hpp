@@ -89,7 +89,7 @@ class Climber {
 
   // Starts to fetch the link that prefetch_child will read...
   void prefetch_children(const Choice& choice) const {
-    __builtin_prefetch(&map_[choice.node].first_child(choice.action(), 0));
+    prefetch(&map_[choice.node].first_child(choice.action(), 0));
   }
   // ...and the node that `find` is likely to give.
   void prefetch_child(const Choice& choice, Cell observation) const {
@@ -144,7 +144,7 @@ class Climber {
   // Adds every private delta to the tree.
   void merge() {
     for (const Delta* delta : unmerged_) {
-      __builtin_prefetch(map_[delta->choice.node].tallies() + delta->choice.action(), 1);
+      prefetch_to_write(map_[delta->choice.node].tallies() + delta->choice.action());
     }
     for (Delta* delta : unmerged_) merge(std::exchange(*delta, {}));
     unmerged_.clear();

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "fogbench/kernels/arena.hpp"
+#include "fogbench/kernels/prefetch.hpp"
 #include "fogbench/kernels/ucb.hpp"
 
 namespace fogbench {
@@ -62,8 +63,8 @@ class Node {
 
   // Fetches all but the children, ready to be written.
   void prefetch() const {
-    for (const Cell* line = cells_; line < children(); line += 16) __builtin_prefetch(line, 1);
-    __builtin_prefetch(children() - 1, 1);
+    for (const Cell* line = cells_; line < children(); line += 16) prefetch_to_write(line);
+    prefetch_to_write(children() - 1);
   }
 
   static constexpr Cell kLockBit = 1U << 31;
