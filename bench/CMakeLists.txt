@@ -1,3 +1,4 @@
+find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -33,8 +34,13 @@ add_executable(fogbench)
 target_link_libraries(fogbench PRIVATE fogbench_cli)
 fogbench_link_registries(fogbench)
 
+file(GLOB microbenchmarks CONFIGURE_DEPENDS micro/*.cpp)
+add_executable(fogbench-micro ${microbenchmarks})
+target_link_libraries(fogbench-micro PRIVATE fogbench_bench benchmark::benchmark)
+fogbench_link_registries(fogbench-micro)
+
 # What scripts/run builds.
-add_custom_target(programs DEPENDS fogbench)
+add_custom_target(programs DEPENDS fogbench fogbench-micro)
 
 # fogbench looks for its plotting script beside itself.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/plot ${PROJECT_BINARY_DIR}/fogbench-plot SYMBOLIC)
