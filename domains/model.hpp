@@ -87,6 +87,8 @@ struct ModelInfo : Facts {
   std::vector<BoundInfo> bounds;
   bool has_likelihood = false;
   bool has_exchange = false;
+  bool has_transform = false;
+  bool has_repair = false;
   bool has_bins = false;
 };
 
@@ -157,6 +159,16 @@ class Model {
   // independent under every belief. It restores the variety that resampling loses.
   virtual void exchange(Columns first, Columns second, std::size_t count,
                         const Noise& noise) const = 0;
+
+  // If has_transform: moves each particle at random, in a way that keeps, or nearly keeps, the
+  // belief of an agent with these histories. It can restore what every particle has lost.
+  virtual void transform(Columns /*states*/, ConstColumns /*histories*/, std::size_t /*count*/,
+                         const Noise& /*noise*/) const {}
+
+  // If has_repair: alters states that have just been stepped, so that some may explain these
+  // observations by their likelihood. It is a guess, for when no particle does.
+  virtual void repair(Columns /*next_states*/, ConstColumns /*observations*/, std::size_t /*count*/,
+                      const Noise& /*noise*/) const {}
 
   // If has_bins: names the cell of a coarse grid that holds each state, for KLD sizing.
   virtual void bins(ConstColumns states, Cell* out, std::size_t count) const = 0;

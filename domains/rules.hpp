@@ -135,6 +135,17 @@ concept HasExchange = requires(const Rules& rules, StateOf<Rules, Scalar>& state
                                Draws<Scalar>& draw) { rules.exchange(state, state, draw); };
 
 template <class Rules>
+concept HasTransform = requires(const Rules& rules, StateOf<Rules, Scalar>& state,
+                                const HistoryOf<Rules, Scalar>& history,
+                                Draws<Scalar>& draw) { rules.transform(state, history, draw); };
+
+template <class Rules>
+concept HasRepair =
+    HasLikelihood<Rules> && requires(const Rules& rules, StateOf<Rules, Scalar>& state,
+                                     const ObservationOf<Rules, Scalar>& seen,
+                                     Draws<Scalar>& draw) { rules.repair(state, seen, draw); };
+
+template <class Rules>
 concept HasBins =
     requires(const Rules& rules, const StateOf<Rules, Scalar>& state) { rules.bin(state); };
 

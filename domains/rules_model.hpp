@@ -133,6 +133,22 @@ class RulesModel : public Model {
     }
   }
 
+  void transform(Columns states, ConstColumns histories, std::size_t count,
+                 const Noise& noise) const override {
+    if constexpr (HasTransform<Rules>) {
+      alter<HistoryOf>(states, histories, count, noise,
+                       [this](auto&... arguments) { rules_.transform(arguments...); });
+    }
+  }
+
+  void repair(Columns next_states, ConstColumns observations, std::size_t count,
+              const Noise& noise) const override {
+    if constexpr (HasRepair<Rules>) {
+      alter<ObservationOf>(next_states, observations, count, noise,
+                           [this](auto&... arguments) { rules_.repair(arguments...); });
+    }
+  }
+
   void bins(ConstColumns states, Cell* out, std::size_t count) const override {
     if constexpr (HasBins<Rules>) {
       in_lanes(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
@@ -210,11 +226,26 @@ class RulesModel : public Model {
                BoundsOf<Rules>());
     info.has_likelihood = HasLikelihood<Rules>;
     info.has_exchange = HasExchange<Rules>;
+    info.has_transform = HasTransform<Rules>;
+    info.has_repair = HasRepair<Rules>;
     info.has_bins = HasBins<Rules>;
     return info;
   }
 
   [[nodiscard]] int action_count() const { return static_cast<int>(info().actions.count); }
+
+  // Calls change(state, its row of `given`, draw) on each state, in place.
+  template <template <class, class> class Given, class Change>
+  static void alter(Columns states, ConstColumns given, std::size_t count, const Noise& noise,
+                    Change change) {
+    in_lanes(count, [=]<class L>(L, std::size_t first, std::size_t size) {
+      Draws<L> draw(noise, first, size);
+      auto state = read<StateOf, L>(states, first, size);
+      const auto row = read<Given, L>(given, first, size);
+      change(state, row, draw);
+      store_record<L>(state, states, first, size);
+    });
+  }
 
   template <bool Observed>
   void step_lanes(const StepBatch& batch, std::size_t count, const Noise& noise) const {

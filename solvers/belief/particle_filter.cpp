@@ -8,7 +8,15 @@ namespace fogbench {
 namespace {
 
 // The children of an update's stream.
-enum : std::uint8_t { kStepStream, kResampleStream, kExchangeStream, kRecoveryStream };
+enum : std::uint8_t {
+  kStepStream,
+  kResampleStream,
+  kExchangeStream,
+  kRecoveryStream,
+  kTransformStream
+};
+// A child of the step's stream, far beyond those that the step itself draws from.
+constexpr std::uint64_t kRepairStream = std::uint64_t{1} << 32;
 
 // One thread's working columns, shared by every filter that the thread updates.
 struct Scratch {
@@ -66,6 +74,7 @@ void ParticleFilter::reset(RowView visible, Stream stream, Team& team) {
 // Draws from the initial belief, and keeps the particles that show `visible`, if any do.
 bool ParticleFilter::start(RowView visible, Stream stream, Team& team) {
   size_ = settings_.count;
+  if (model_->info().has_transform) history_.assign(model_->info().history_width, 0);
   blocks_.resize(block_count(size_));
   team.run(blocks_.size(), [&](std::size_t block, int /*member*/) {
     const std::span<float> logs = block_of(std::span(log_weights_), block);
@@ -92,6 +101,7 @@ void ParticleFilter::update(const Evidence& evidence, Stream stream, Team& team)
       episode_.insert(episode_.end(), part.begin(), part.end());
     }
   }
+  remember(evidence);
   if (!advance(evidence, Weighing::kObserved, stream, team)) {
     ++depletions_;
     recover(evidence, stream.child(kRecoveryStream), team);
@@ -121,8 +131,8 @@ void ParticleFilter::advance_block(std::size_t block, const Evidence& evidence, 
                                    Stream stream) {
   if (!even_ && !blocks_[block].alive()) return;
   const ModelInfo& info = model_->info();
-  const bool observed = weighing == Weighing::kObserved;
-  const bool simulated = observed && settings_.rejection;
+  const bool observed = weighing != Weighing::kBlind;
+  const bool simulated = weighing == Weighing::kObserved && settings_.rejection;
   Scratch& scratch = Scratch::fitting(info.objectives, simulated ? info.observations.width : 0);
   const std::span<float> stored = block_of(std::span(log_weights_).first(size_), block);
   const std::span<float> logs = std::span(scratch.log_weights).first(stored.size());
@@ -133,6 +143,11 @@ void ParticleFilter::advance_block(std::size_t block, const Evidence& evidence, 
   model_->step({states_.view().from(block * kBlockSize), repeated(evidence.action), next,
                 scratch.observations.view(), scratch.rewards.view(), excluded.data()},
                logs.size(), noise_for(block, stream));
+  if (weighing == Weighing::kRepaired) {
+    model_->repair(next, repeated(evidence.observation), logs.size(),
+                   noise_for(block, stream.child(kRepairStream)));
+    std::ranges::fill(excluded, 0);
+  }
   if (observed && !simulated) {
     model_->log_likelihood(next, repeated(evidence.action), repeated(evidence.observation),
                            logs.data(), logs.size());
@@ -152,6 +167,9 @@ void ParticleFilter::recover(const Evidence& evidence, Stream stream, Team& team
   for (int retry = 0; retry < kRetries; ++retry) {
     if (advance(evidence, Weighing::kObserved, stream.child(retry), team)) return;
   }
+  for (int retry = 0; retry < kRetries && model_->info().has_repair; ++retry) {
+    if (advance(evidence, Weighing::kRepaired, stream.child(retry), team)) return;
+  }
   if (replay(stream.child(kRetries), team)) return;
   advance(evidence, Weighing::kBlind, stream.child(kRetries + 1), team);
   impose(evidence.visible);
@@ -169,6 +187,7 @@ bool ParticleFilter::replay(Stream stream, Team& team) {
   for (std::size_t step = 1; step <= steps_; ++step) {
     const Evidence evidence{take(info.actions.width), take(info.observations.width),
                             take(info.visible_width)};
+    fresh.remember(evidence);
     if (!fresh.advance(evidence, Weighing::kObserved, stream.child(step), team)) return false;
   }
   fresh.episode_ = std::move(episode_);
@@ -191,6 +210,7 @@ void ParticleFilter::resample_if_due(Stream stream, Team& team) {
   std::swap(states_, spare_);
   even_ = true;
   if (model_->info().has_exchange) exchange(stream.child(kExchangeStream), team);
+  if (model_->info().has_transform) transform(stream.child(kTransformStream), team);
 }
 
 void ParticleFilter::draw_into_spare(std::size_t count, Stream stream, Team& team) {
@@ -230,6 +250,20 @@ void ParticleFilter::exchange(Stream stream, Team& team) {
       first += count;
     }
   });
+}
+
+void ParticleFilter::transform(Stream stream, Team& team) {
+  team.run(block_count(size_), [&](std::size_t block, int /*member*/) {
+    const std::size_t first = block * kBlockSize;
+    model_->transform(states_.view().from(first), repeated(history_),
+                      std::min(kBlockSize, size_ - first), noise_for(block, stream));
+  });
+}
+
+void ParticleFilter::remember(const Evidence& evidence) {
+  if (history_.empty()) return;
+  model_->remember(single(history_), repeated(evidence.visible), repeated(evidence.action),
+                   repeated(evidence.observation), 1);
 }
 
 void ParticleFilter::impose(RowView visible) {

@@ -41,10 +41,11 @@ class ParticleFilter {
   // If no particle explains the evidence, the filter counts a depletion and takes the first of
   // these that works:
   //  1. the same step again with fresh random numbers, up to kRetries times;
-  //  2. new particles from the initial belief, taken through the episode so far;
-  //  3. the step without its observation;
-  //  4. the particles as they were, if that step ends the episode for every one of them.
-  // After 3 or 4, each particle is given the true visible part.
+  //  2. the same, with the domain's repair after the step, if it has one;
+  //  3. new particles from the initial belief, taken through the episode so far;
+  //  4. the step without its observation;
+  //  5. the particles as they were, if that step ends the episode for every one of them.
+  // After 4 or 5, each particle is given the true visible part.
   void update(const Evidence& evidence, Stream stream, Team& team);
 
   // size() equally weighted particles, valid until the next update. The filter keeps its weights.
@@ -62,7 +63,7 @@ class ParticleFilter {
   static constexpr std::size_t kLongestReplay = 200;
 
  private:
-  enum class Weighing : std::uint8_t { kObserved, kBlind };
+  enum class Weighing : std::uint8_t { kObserved, kRepaired, kBlind };
 
   bool start(RowView visible, Stream stream, Team& team);
   bool advance(const Evidence& evidence, Weighing weighing, Stream stream, Team& team);
@@ -73,6 +74,8 @@ class ParticleFilter {
   void draw_into_spare(std::size_t count, Stream stream, Team& team);
   std::size_t kld_count(Team& team);
   void exchange(Stream stream, Team& team);
+  void transform(Stream stream, Team& team);
+  void remember(const Evidence& evidence);
   void impose(RowView visible);
 
   const Model* model_;
@@ -90,6 +93,7 @@ class ParticleFilter {
   std::optional<BinCounter> bins_;
   // The first visible part, then each step's action, observation and visible part.
   Row episode_;
+  Row history_;  // Kept only for a model with a transform.
   std::size_t steps_ = 0;
   std::uint64_t depletions_ = 0;
 };
