@@ -14,7 +14,7 @@ namespace {
 
 Layout random_layout(const LayoutRules& rules, int count, Stream stream) {
   const auto [columns, rows] = rules.extent;
-  const auto room = (columns * rows) - std::ssize(rules.kept_clear);
+  const int room = columns * rows;
   if (count > room) {
     throw UsageError(fmt::format("{} {} do not fit on a grid of {} by {}; the most is {}", count,
                                  rules.things, columns, rows, room));
@@ -23,9 +23,7 @@ Layout random_layout(const LayoutRules& rules, int count, Stream stream) {
   for (std::uint64_t attempt = 0; std::ssize(layout) < count; ++attempt) {
     const auto index = static_cast<int>(stream.child(attempt).unit() * columns * rows);
     const Point<> cell{index % columns, index / columns};
-    if (std::ranges::count(layout, cell) + std::ranges::count(rules.kept_clear, cell) == 0) {
-      layout.push_back(cell);
-    }
+    if (std::ranges::count(layout, cell) == 0) layout.push_back(cell);
   }
   return layout;
 }

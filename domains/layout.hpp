@@ -23,7 +23,6 @@ struct LayoutRules {
   // The published layout of so many things, as "x:y/x:y/...", or nothing if there is none.
   std::function<std::string(int count)> standard;
   bool usually_standard = true;
-  Layout kept_clear = {};  // Cells that a random layout leaves empty.
 };
 
 struct ChosenLayout {
