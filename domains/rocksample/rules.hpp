@@ -169,6 +169,12 @@ class Rules {
     other.good = other.good ^ swapped;
   }
 
+  // The cell of the rock that an action checks.
+  template <class L>
+  Point<L> checked_by(const Int<L>& action) const {
+    return {to_int(rock_x_[action]), to_int(rock_y_[action])};
+  }
+
  private:
   [[nodiscard]] int rock_count() const { return static_cast<int>(field_.rocks.size()); }
 
