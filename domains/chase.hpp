@@ -16,7 +16,8 @@ inline Facts chase_facts() {
           .rewards = RewardRange{-10, 10},
           .exploration = 20,
           .action_names = {"north", "east", "south", "west", "tag"},
-          .scenario = {.lower = "mode", .upper = "mdp", .lambda = 0.01}};
+          .scenario = {
+              .lower = "blind", .upper = "fib", .scenarios = 300, .lambda = 0.01, .particles = 10}};
 }
 
 template <class L>

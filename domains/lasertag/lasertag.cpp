@@ -63,6 +63,7 @@ class LaserTag {
     Facts facts = chase_facts();
     facts.observation_count = kTogether + 1;
     facts.rollout = "preferred";
+    facts.scenario.upper = "mdp";  // FIB would need a table of every reading.
     facts.varies_by_episode = obstacles_.varies_by_episode;
     return facts;
   }

@@ -64,7 +64,7 @@ class Rules {
                 .patience = 16384,
                 .varies_by_episode = field_.varies_by_episode,
                 .action_names = {"north", "east", "south", "west", "sample"},
-                .scenario = {.lower = "east"}};
+                .scenario = {.lower = "east", .scenarios = 200}};
     for (int rock = 0; rock < rock_count(); ++rock) {
       facts.action_names.push_back("check-" + std::to_string(rock));
     }

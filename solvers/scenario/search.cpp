@@ -14,6 +14,17 @@ namespace {
 
 constexpr float kHighest = std::numeric_limits<float>::max();
 
+// Until the search finds something better than a constant lower bound, every action has the same
+// one but for rounding. The most promising of them at least heads somewhere.
+const Edge& best_edge(Node& node) {
+  const float assured = safest_edge(node).bounds().lower;
+  const float close_enough = assured - (1e-5F * std::abs(assured));
+  const std::span<Edge> edges = node.edges();
+  return *std::ranges::max_element(edges, {}, [&](const Edge& edge) {
+    return std::pair(edge.bounds().lower >= close_enough, edge.bounds().upper);
+  });
+}
+
 }  // namespace
 
 Search::Search(const Model& model, const Settings& settings, const MakeExpander& make_expander)
@@ -132,8 +143,9 @@ void Search::conclude(Decision& decision) {
   for (const Edge& edge : node.edges()) {
     decision.root.push_back({edge.action, edge.visits(), edge.bounds().lower});
   }
-  const Edge& safest = safest_edge(node);
-  decision.action = {root_.fallback > safest.bounds().lower ? *default_action_ : safest.action};
+  const Edge& best = best_edge(node);
+  decision.action = {root_.fallback > safest_edge(node).bounds().lower ? *default_action_
+                                                                       : best.action};
   decision.effort.full_arenas = std::min<std::uint64_t>(decision.effort.full_arenas, 1);
   decision.effort.tree_bytes = arena_.used_bytes();
   largest_tree_ = std::max(largest_tree_, arena_.used_bytes());
