@@ -27,6 +27,7 @@ struct Tiger {
             .action_count = 3,
             .observation_count = 2,
             .rewards = RewardRange{-100, 10},
+            .exploration = 30,
             .rollout = "preferred",
             .action_names = {"listen", "open-left", "open-right"},
             .scenario = {.lower = "listen", .upper = "fib"}};

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "fogbench/kernels/stream.hpp"
+
 namespace fogbench {
 
 // A count of returns and their mean, in eight bytes, so that one atomic operation covers both.
@@ -15,7 +17,7 @@ struct alignas(8) Tally {
   //
   // After millions of returns, one more moves the mean by less than a float can show, and rounding
   // to nearest would freeze it. So the mean is rounded up or down in proportion to what is cut
-  // off, by a dither that the count drives: it stays unbiased, and repeatable.
+  // off, by a hash of the count: it stays unbiased, and repeatable.
   [[nodiscard]] Tally plus(double sum, std::uint32_t added) const {
     constexpr std::uint64_t kCutOff = (std::uint64_t{1} << 29) - 1;
     const std::uint32_t total = count + added;
@@ -27,7 +29,7 @@ struct alignas(8) Tally {
       return {before + (excess / static_cast<float>(total)), total};
     }
     const double exact = before + ((sum - (double{before} * added)) * (1.0 / total));
-    const std::uint64_t dither = (total * 0x9e3779b9U) >> 3;
+    const std::uint64_t dither = Stream(total).bits() & kCutOff;
     const auto rounded = (std::bit_cast<std::uint64_t>(exact) + dither) & ~kCutOff;
     return {static_cast<float>(std::bit_cast<double>(rounded)), total};
   }

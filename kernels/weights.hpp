@@ -4,6 +4,7 @@
 // Within a block they become whole numbers, 2^40 for the heaviest, so that their sums are exact in
 // a double, in any order and at any SIMD width.
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <span>

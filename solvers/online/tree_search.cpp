@@ -172,7 +172,7 @@ class TreeSearch final : public Solver {
       largest_tree_ = std::max(largest_tree_, tree.arena().used_bytes());
     }
     std::erase_if(decision.root, [](const ActionValue& action) { return action.visits == 0; });
-    decision.action = {best_action(decision.root)};
+    decision.action.assign(1, best_action(decision.root));
     return decision;
   }
 
