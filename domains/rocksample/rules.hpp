@@ -21,6 +21,7 @@ template <std::size_t Words>
 class Rules {
  public:
   static constexpr int kMostRocks = (32 * Words) - kFirstCheck;
+  static constexpr std::size_t kRolloutRegisters = Words == 1 ? 4 : 1;
 
   template <class L>
   using Rocks = Bits<L, Words>;
