@@ -97,7 +97,7 @@ std::unique_ptr<Solver> make_player(const SolverEntry::Solve& solve, const Model
 
 }  // namespace
 
-SolverEntry offline_entry(Description about, Needs::Table needs, SolverEntry::Solve solve) {
+SolverEntry offline_entry(Description about, Needs::Table needs, const SolverEntry::Solve& solve) {
   about.options.push_back(
       text_option("file", "", "A saved policy to play, as SARSOP's XML or .alpha"));
   return {.about = std::move(about),
