@@ -46,7 +46,7 @@ class Battleship {
                 .action_count = kCells,
                 .observation_count = 2,
                 .rewards = RewardRange{-1, kWinReward - 1},
-                .exploration = 25,
+                .exploration = 5,
                 .rollout = "hunt"};
     for (int cell = 0; cell < kCells; ++cell) {
       facts.action_names.push_back(std::to_string(cell % kSide) + ":" +
