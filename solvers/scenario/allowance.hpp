@@ -7,7 +7,7 @@
 
 namespace fogbench::scenario {
 
-// One worker's share of a decision's budget. An expansion is never left half done, so the worker
+// One worker's share of a decision's budget. Half an expansion is worth nothing, so the worker
 // asks before each whether it will fit. A "simulation" is one expansion: both add one node.
 class Allowance {
  public:

@@ -18,6 +18,8 @@ std::size_t batch_lanes(const Settings& settings) {
 // With this many particles, a call for each action wastes less than copying them would cost.
 constexpr std::size_t kFillsRegisters = 4 * kRegisterLanes;
 
+constexpr std::size_t kManyBranches = 8;
+
 // The stream of the root's states lies beyond those of the steps.
 constexpr std::uint64_t kRootStream = std::uint64_t{1} << 40;
 
@@ -103,6 +105,10 @@ Arena::Index Expander::expand() {
       branches.clear();
       const float reward = split(actions[slot], slot * count_, count_);
       if (!build_edge(edge++, actions[slot], reward)) return Arena::kNone;
+      // Many siblings can take far longer to weigh than the root's price foretold.
+      if (branches.size() > kManyBranches && depth_ > 0 && Clock::now() > outlook_.deadline) {
+        return Arena::kNone;
+      }
     }
   }
   return index;

@@ -24,8 +24,10 @@ class Expander {
   std::size_t take_root(const Situation& situation);
   std::size_t take_child(Node& parent, const Edge& edge, const Child& child, int depth);
 
-  // The node of the belief in hand, not yet published; kNone if the arena is full.
+  // The node of the belief in hand, not yet published; kNone if the arena is full or, below the
+  // root, if the deadline passes.
   Arena::Index expand();
+  [[nodiscard]] bool arena_is_full() const { return cursor_.ran_out(); }
 
   // What the default policy does in the root, if there is one and the root is in hand.
   std::optional<Cell> default_action();

@@ -112,7 +112,7 @@ Node* Explorer::expand(Child& leaf) {
   const Arena::Index built = expander_->expand();
   effort_.model_steps = expander_->model_steps();
   if (built == Arena::kNone) {
-    effort_.full_arenas = 1;
+    effort_.full_arenas = expander_->arena_is_full() ? 1 : 0;
     return nullptr;
   }
   ++effort_.simulations;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "fogbench/solvers/budget.hpp"
 #include "fogbench/solvers/scenario/mode_policy.hpp"
 #include "fogbench/solvers/scenario/settings.hpp"
 
@@ -16,6 +17,7 @@ struct Outlook {
   int depth_limit = 0;  // Beliefs this deep are never expanded.
   int rollout_end = 0;
   std::size_t most_particles = 0;  // That the budget allows in a belief.
+  Clock::time_point deadline = Clock::time_point::max();
 };
 
 // One side's first bound on new beliefs, with one thread's scratch.
