@@ -35,7 +35,7 @@ class DespotExpander final : public Expander {
     count = alone ? 1 : count - first;
     replay(parents, action, first, count);
     const std::span signatures(&next.signatures[first], count);
-    sign(next.observations.view().from(first), next.visible().from(first), &next.terminal[first],
+    sign(next.sights().from(first), next.visible().from(first), &next.terminal[first],
          signatures.data(), count);
     return pack_lanes(next.particles.view().from(first), signatures, signatures.front(),
                       held.view());

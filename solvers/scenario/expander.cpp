@@ -171,8 +171,7 @@ void Expander::step_all(std::span<const Cell> actions) {
                 slot * count_, count_);
     }
   }
-  sign(next.observations.view(), next.visible(), next.terminal.data(), next.signatures.data(),
-       total);
+  sign(next.sights(), next.visible(), next.terminal.data(), next.signatures.data(), total);
   model_steps_ += total + lower.evaluate(next, total, history_, depth_ + 1, outlook_) +
                   upper.evaluate(next, total, history_, depth_ + 1, outlook_);
 }

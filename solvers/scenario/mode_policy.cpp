@@ -106,7 +106,7 @@ std::size_t ModePolicy::part_ways(std::size_t count, float weight, float* return
   Cell* const groups = carried(now_.particles, kGroup);
   Cell* const totals = carried(now_.particles, kReturn);
   Cell* const fates = fates_.data();
-  sign(now_.observations.view(), now_.visible(), now_.terminal.data(), signatures, count);
+  sign(now_.sights(), now_.visible(), now_.terminal.data(), signatures, count);
   std::size_t strays = 0;
   std::size_t ends = 0;
   for_each_vector(count, [&](std::size_t first, auto size) {

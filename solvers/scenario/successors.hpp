@@ -18,6 +18,7 @@ struct Successors {
   Successors(const ModelInfo& info, std::size_t particle_width, std::size_t lanes)
       : state_width(info.state_width),
         visible_width(info.visible_width),
+        sight_width(info.observations.discrete() ? 1 : info.observations.width),
         particles(particle_width, lanes + kWidestLanes),
         observations(info.observations.width, lanes + kWidestLanes),
         actions(lanes + kWidestLanes),
@@ -26,6 +27,8 @@ struct Successors {
         signatures(actions.size()) {}
 
   [[nodiscard]] Columns states() { return particles.view().slice(0, state_width); }
+  // What tells observations apart: of a binned one, only its bin.
+  [[nodiscard]] Columns sights() { return observations.view().slice(0, sight_width); }
   [[nodiscard]] Columns visible() { return particles.view().slice(0, visible_width); }
   [[nodiscard]] Cell* keys() { return particles.view().column(state_width); }
   [[nodiscard]] Columns action_column() { return {actions.data(), actions.size(), 1}; }
@@ -41,6 +44,7 @@ struct Successors {
 
   std::size_t state_width;
   std::size_t visible_width;
+  std::size_t sight_width;
   Buffer particles;
   Buffer observations;
   AlignedVector<Cell> actions;
