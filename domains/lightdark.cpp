@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "fogbench/domains/binning.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
 namespace fogbench {
@@ -202,7 +203,7 @@ class LightDark {
   Table<float> mdp_values_;
 };
 
-const Registered<DomainEntry> kLightDark({
+const Registered<DomainEntry> kLightDark(with_binning({
     .about = {.name = "lightdark",
               .summary = "Find your place by a light, then stop at the goal in the dark",
               .options = {choice_option("variant", "ld-5", {"ld-5", "ld-10", "ld-int"},
@@ -212,7 +213,7 @@ const Registered<DomainEntry> kLightDark({
         [](Options& options, Stream /*layout*/) {
           return make_model(LightDark(variant_named(options.get<std::string>("variant"))));
         },
-});
+}));
 
 }  // namespace
 }  // namespace fogbench

@@ -1,5 +1,6 @@
 #include "fogbench/domains/linear_gaussian.hpp"
 
+#include "fogbench/domains/binning.hpp"
 #include "fogbench/domains/rules_model.hpp"
 #include "fogbench/kernels/error.hpp"
 
@@ -95,7 +96,7 @@ std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
   return make_model(Rules<kMostDimensions>(system));
 }
 
-const Registered<DomainEntry> kLinearGaussian({
+const Registered<DomainEntry> kLinearGaussian(with_binning({
     .about = {.name = "linear-gaussian",
               .summary = "Track a drifting point; the Kalman filter gives the exact belief",
               .options = {integer_option("dimension", 1, 1, kMostDimensions, "Coordinates"),
@@ -107,7 +108,7 @@ const Registered<DomainEntry> kLinearGaussian({
                                       "Of each reading's noise")},
               .examples = {"dimension=3,decay=0.7,coupling=0.2"}},
     .make = make,
-});
+}));
 
 }  // namespace
 }  // namespace fogbench

@@ -15,7 +15,8 @@ namespace fogbench {
 
 class Tabulation;
 
-// The actions or the observations of a model. A discrete one is a single cell holding an index.
+// The actions or the observations of a model. A discrete one is an index, in one cell.
+// Only a binned observation has more cells after that one: see binning.hpp.
 struct Space {
   std::size_t width = 1;   // Cells in one value.
   std::int64_t count = 0;  // Distinct values; 0 if continuous.
@@ -42,6 +43,19 @@ struct ScenarioDefaults {
   double packing = 0.1;  // AdaOPS merges beliefs that are this close.
 };
 
+// The options with which POMCPOW or PFT-DPW plays this domain well. Those left out are POMCP's.
+struct WideningDefaults {
+  std::string leaf = "rollout";
+  std::optional<double> exploration = std::nullopt;
+  std::optional<std::int64_t> depth = std::nullopt;
+  std::optional<std::int64_t> patience = std::nullopt;
+  double k_observation = 5;
+  double alpha_observation = 0.1;
+  double k_action = 20;
+  double alpha_action = 0.05;
+  std::int64_t particles = 20;  // In each of PFT-DPW's beliefs.
+};
+
 // What a domain says about itself.
 struct Facts {
   double discount = 0.95;
@@ -56,6 +70,8 @@ struct Facts {
   bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
   std::vector<std::string> action_names = {};  // May be empty.
   ScenarioDefaults scenario = {};
+  WideningDefaults pomcpow = {};
+  WideningDefaults pft_dpw = {};
 };
 
 // A rollout policy: an index into ModelInfo::policies.

@@ -4,6 +4,7 @@
 #include <array>
 #include <numbers>
 
+#include "fogbench/domains/binning.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
 namespace fogbench {
@@ -114,7 +115,19 @@ class VdpTag {
     return {.discount = kDiscount,
             .horizon = 100,
             .rewards = RewardRange{-1 - kLookCost, kPrize},
-            .rollout = "unlooking"};
+            .rollout = "unlooking",
+            .pomcpow = {.exploration = 110,
+                        .depth = 10,
+                        .k_observation = 5,
+                        .alpha_observation = 0.01,
+                        .k_action = 30,
+                        .alpha_action = 1 / 30.0},
+            .pft_dpw = {.exploration = 70,
+                        .depth = 10,
+                        .k_observation = 8,
+                        .alpha_observation = 1 / 85.0,
+                        .k_action = 20,
+                        .alpha_action = 0.04}};
   }
 
   template <class L>
@@ -201,17 +214,22 @@ class VdpTag {
   bool barriers_;
 };
 
-const Registered<DomainEntry> kVdpTag({
-    .about = {.name = "vdptag",
-              .summary = "Intercept a target that drifts on a Van der Pol flow",
-              .options = {choice_option("variant", "barriers", {"barriers", "open"},
-                                        "The published figures have the four barriers")},
-              .examples = {"variant=open"}},
-    .make =
-        [](Options& options, Stream /*layout*/) {
-          return make_model(VdpTag(options.get<std::string>("variant") == "barriers"));
-        },
-});
+// The middles of the second axis are 0 and 1.
+const std::vector<ActionAxis> kActionAxes = {{0, kFullTurn}, {-0.5F, 1.5F, 2}};
+
+const Registered<DomainEntry> kVdpTag(with_binning(
+    {
+        .about = {.name = "vdptag",
+                  .summary = "Intercept a target that drifts on a Van der Pol flow",
+                  .options = {choice_option("variant", "barriers", {"barriers", "open"},
+                                            "The published figures have the four barriers")},
+                  .examples = {"variant=open"}},
+        .make =
+            [](Options& options, Stream /*layout*/) {
+              return make_model(VdpTag(options.get<std::string>("variant") == "barriers"));
+            },
+    },
+    kActionAxes));
 
 }  // namespace
 }  // namespace fogbench

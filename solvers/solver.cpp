@@ -30,10 +30,12 @@ std::string_view to_string(StopReason reason) {
 std::optional<std::string> SolverEntry::misfit(const Model& model) const {
   const ModelInfo& info = model.info();
   if (needs.discrete_actions && !info.actions.discrete()) {
-    return "it needs discrete actions, and the domain's are continuous";
+    return "it needs discrete actions, and the domain's are continuous; "
+           "bin them with the domain's option action_bins";
   }
   if (needs.discrete_observations && !info.observations.discrete()) {
-    return "it needs discrete observations, and the domain's are continuous";
+    return "it needs discrete observations, and the domain's are continuous; "
+           "bin them with the domain's option observation_bin";
   }
   if (needs.likelihood && !info.has_likelihood) {
     return "it needs the likelihood of an observation, and the domain gives none";

@@ -5,34 +5,11 @@
 // action for each lane, steps all lanes in one call, and finds their children. Lanes that leave the
 // tree gather for one batch of rollouts. The tree holds no particles and is not reused.
 
-#include <numeric>
-
+#include "fogbench/solvers/online/travellers.hpp"
 #include "fogbench/solvers/online/tree_search.hpp"
 
 namespace fogbench {
 namespace {
-
-// What a simulation carries, as columns of one buffer so that one call moves them all.
-class Travellers {
- public:
-  Travellers(const ModelInfo& info, std::size_t lanes)
-      : buffer_(info.state_width + info.history_width + 2, lanes + kWidestLanes),
-        all(buffer_.view()),
-        states(all.slice(0, info.state_width)),
-        histories(all.slice(info.state_width, info.history_width)),
-        ids(all.column(all.width - 2)),
-        places(all.column(all.width - 1)) {}
-
- private:
-  Buffer buffer_;
-
- public:
-  const Columns all;
-  const Columns states;
-  const Columns histories;
-  Cell* const ids;     // The simulation's number within the wave.
-  Cell* const places;  // In the tree, its node. At a leaf, the steps that it has left.
-};
 
 template <Sharing S>
 class PomcpWorker final : public WaveWorker {
@@ -47,7 +24,7 @@ class PomcpWorker final : public WaveWorker {
         legal_(model.info().actions.set_width(), settings.batch),
         favoured_(model.info().actions.set_width(), settings.batch),
         actions_(settings.batch),
-        observations_(settings.batch),
+        observations_(settings.batch * model.info().observations.width),
         fates_(settings.batch),
         chosen_(settings.batch + 1),
         leaf_values_(settings.batch),
@@ -64,10 +41,7 @@ class PomcpWorker final : public WaveWorker {
 
   void descend(std::size_t width) override {
     const Stream wave = stream_.child(simulations_);
-    situation_->belief.sample(inside_.states, width, {wave.child(0)});
-    copy_lanes(repeated(situation_->history), inside_.histories, width);
-    std::iota(inside_.ids, inside_.ids + width, 0);
-    std::fill_n(inside_.places, width, climber_.tree().root());
+    inside_.start(*situation_, climber_.tree().root(), width, {wave.child(0)});
     std::fill_n(returns_.begin(), width, 0.0F);
     simulations_ += width * estimator_->estimates_per_leaf();
 
@@ -76,11 +50,7 @@ class PomcpWorker final : public WaveWorker {
       const Choice* choices = choose_and_step(width, wave.child(level + 1));
       const std::size_t staying = find_children(choices, width, depth_ - level);
       if (staying == width) continue;
-      const std::span<const Cell> fates(fates_.data(), width);
-      const std::size_t left = pack_lanes(inside_.all, fates, kLeaf, leaves_.all.from(leaves));
-      std::fill_n(leaves_.places + leaves, left, depth_ - level);
-      leaves += left;
-      width = pack_lanes(inside_.all, fates, kInside, inside_.all);
+      width = inside_.sort_out({fates_.data(), width}, depth_ - level, leaves_, leaves);
     }
 
     steps_ += estimator_->estimate(
@@ -110,9 +80,6 @@ class PomcpWorker final : public WaveWorker {
   }
 
  private:
-  // The first two are what Model::step writes for a lane that goes on, and for one that ends.
-  enum Fate : Cell { kLeaf = 0, kEnded = 1, kInside = 2 };
-
   const Choice* choose_and_step(std::size_t width, Stream stream) {
     const std::size_t first = std::exchange(path_size_, path_size_ + width);
     if (path_size_ > path_choices_.size()) {
@@ -129,7 +96,8 @@ class PomcpWorker final : public WaveWorker {
     std::copy_n(inside_.ids, width, &path_ids_[first]);
 
     const Columns actions{actions_.data(), 0, 1};
-    const Columns observations{observations_.data(), 0, 1};
+    const Columns observations{observations_.data(), actions_.size(),
+                               model_->info().observations.width};
     model_->step({inside_.states,
                   actions,
                   inside_.states,

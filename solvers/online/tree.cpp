@@ -1,8 +1,16 @@
 #include "fogbench/solvers/online/tree.hpp"
 
+#include <algorithm>
+
 namespace fogbench {
 
-void Tree::restart(const Offer& offer) {
+Tree::Tree(std::size_t bytes, std::size_t actions, float patience, std::span<const float> openings)
+    : arena_(bytes), actions_(actions), slots_(Node::slots_for(actions)), patience_(patience) {
+  for (const float visits : openings) untried_.push_back({visits, 0});
+}
+
+void Tree::restart(const Offer& offer, Stream action_stream) {
+  action_stream_ = action_stream;
   arena_.clear();
   Arena::Cursor cursor(arena_);
   root_ = build(cursor, 0, offer);
@@ -26,6 +34,11 @@ NodeIndex Tree::build(Arena::Cursor& cursor, Cell observation, const Offer& offe
   made.observation() = observation;
   made.visits() = 0;
   clear(made.started(), slots_);
+  if (!untried_.empty()) {
+    std::ranges::copy(untried_, made.tallies());
+    clear(made.children(), 2 * slots_);
+    return index;
+  }
   // A vector covers half as many tallies as it has lanes: the even lanes are their means.
   const Int<Vector> lane = lane_index<Vector>();
   const Word<Vector> bit = select((lane & 1) == 0, Word<Vector>(1U) << as_word(lane >> 1), 0U);

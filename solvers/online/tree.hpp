@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "fogbench/solvers/online/node.hpp"
@@ -20,8 +21,9 @@ struct Offer {
 class Tree {
  public:
   // An action that is legal but not favoured opens once its node has `patience` visits.
-  Tree(std::size_t bytes, std::size_t actions, float patience)
-      : arena_(bytes), actions_(actions), slots_(Node::slots_for(actions)), patience_(patience) {}
+  // With continuous actions, `openings` gives those visits for each, and offers are ignored.
+  Tree(std::size_t bytes, std::size_t actions, float patience,
+       std::span<const float> openings = {});
 
   [[nodiscard]] Arena& arena() { return arena_; }
   [[nodiscard]] std::size_t actions() const { return actions_; }
@@ -30,8 +32,15 @@ class Tree {
   [[nodiscard]] NodeMap map() const { return {arena_.at(0), actions_, slots_}; }
   [[nodiscard]] Node node(NodeIndex index) const { return {arena_.at(index), slots_}; }
 
+  // A continuous action is not stored. It is the domain's draw on this stream with this key, so it
+  // is the same for every thread, and at the root of every tree of one decision.
+  [[nodiscard]] Stream action_stream() const { return action_stream_; }
+  [[nodiscard]] Cell action_key(NodeIndex index, Cell action) const {
+    return ((index - root_) * static_cast<Cell>(slots_ + 1)) + action;
+  }
+
   // Forgets the last search and makes a root, in constant time.
-  void restart(const Offer& offer);
+  void restart(const Offer& offer, Stream action_stream = Stream(0));
 
   // A node that no other thread can reach yet, or Arena::kNone if the arena is full.
   NodeIndex build(Arena::Cursor& cursor, Cell observation, const Offer& offer) const;
@@ -45,6 +54,8 @@ class Tree {
   std::size_t actions_;
   std::size_t slots_;
   float patience_;
+  std::vector<Tally> untried_;  // A new node's tallies, if actions are continuous.
+  Stream action_stream_{0};
   NodeIndex root_ = Arena::kNone;
 };
 

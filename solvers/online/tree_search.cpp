@@ -15,7 +15,7 @@ namespace {
 class alignas(64) Searcher {
  public:
   Searcher(const Model& model, const SearchSettings& settings, Tree& tree, const MakeWorker& make)
-      : leaves_(model, settings.leaves, settings.batch),
+      : leaves_(model, settings.leaves, settings.batch * settings.particles),
         worker_(make(tree, leaves_)),
         settings_(&settings) {}
 
@@ -23,8 +23,8 @@ class alignas(64) Searcher {
                Stream stream, int index) {
     const int depth = std::min(settings_->depth, situation.steps_left);
     const std::uint64_t copies = leaves_.estimates_per_leaf();
-    meter_.restart(budget, start, {settings_->batch, copies, copies * depth}, index,
-                   settings_->workers);
+    meter_.restart(budget, start, {settings_->batch, copies, copies * depth * settings_->particles},
+                   index, settings_->workers);
     worker_->restart(situation, depth, stream.child(index));
     most_simulations_ = Budget::kMaxSimulations / settings_->workers;
     waves_ = 0;
@@ -79,7 +79,8 @@ class TreeSearch final : public Solver {
         legal_(model.info().actions.set_width()),
         favoured_(legal_.size()) {
     if (settings.parallel == Parallel::kLeaf) settings_.leaves.team = &team_;
-    const std::size_t actions = model.info().actions.count;
+    const std::size_t actions =
+        discrete() ? model.info().actions.count : settings.action_openings.size();
     const int trees = settings.parallel == Parallel::kRoot ? settings.workers : 1;
     const std::size_t least =
         (std::size_t{1} << 15) + (2 * Node::units_for(actions) * Arena::kUnitBytes);
@@ -88,7 +89,8 @@ class TreeSearch final : public Solver {
                                    ((least * trees) >> 20) + 1));
     }
     for (int tree = 0; tree < trees; ++tree) {
-      trees_.emplace_back(settings.tree_bytes / trees, actions, settings.patience);
+      trees_.emplace_back(settings.tree_bytes / trees, actions, settings.patience,
+                          settings.action_openings);
     }
     for (int worker = 0; worker < settings.workers; ++worker) {
       searchers_.emplace_back(model, settings_, trees_[worker % trees], make_worker);
@@ -111,9 +113,12 @@ class TreeSearch final : public Solver {
   Decision decide(const Situation& situation, const Budget& budget, Stream stream) override {
     const auto start = Clock::now();
     const Known known{repeated(situation.visible), repeated(situation.history)};
-    model_->action_sets(kLegalPolicy, known, single(legal_), 1);
-    model_->action_sets(settings_.leaves.policy, known, single(favoured_), 1);
-    for (Tree& tree : trees_) tree.restart({repeated(legal_), repeated(favoured_)});
+    if (discrete()) {
+      model_->action_sets(kLegalPolicy, known, single(legal_), 1);
+      model_->action_sets(settings_.leaves.policy, known, single(favoured_), 1);
+    }
+    for (Tree& tree : trees_)
+      tree.restart({repeated(legal_), repeated(favoured_)}, stream.child(kMaxThreads));
 
     const auto restart = [&](std::size_t index) {
       searchers_[index].restart(situation, budget, start, stream, static_cast<int>(index));
@@ -131,7 +136,9 @@ class TreeSearch final : public Solver {
         }
       });
     }
-    return conclude(budget, threads);
+    Decision decision = conclude(budget, threads);
+    if (!discrete()) decision.action = drawn_action(decision.action.front(), known);
+    return decision;
   }
 
   [[nodiscard]] bool repeatable(const Budget& budget) const override {
@@ -139,6 +146,17 @@ class TreeSearch final : public Solver {
   }
 
  private:
+  [[nodiscard]] bool discrete() const { return model_->info().actions.discrete(); }
+
+  // The continuous action that the root knows by this number.
+  [[nodiscard]] Row drawn_action(Cell number, const Known& known) const {
+    const Tree& tree = trees_.front();
+    Row action(model_->info().actions.width);
+    model_->act(kLegalPolicy, known, single(action), 1,
+                {tree.action_stream(), tree.action_key(tree.root(), number)});
+    return action;
+  }
+
   [[nodiscard]] bool interleaved() const { return settings_.workers > settings_.threads; }
 
   // The bytes of one tree.

@@ -31,6 +31,9 @@ struct SearchSettings {
   int depth = 1;
   std::size_t tree_bytes = 0;  // Of all trees together.
   float patience = 0;
+  // With continuous actions: the visits that a node needs before it tries each of its own.
+  std::vector<float> action_openings;
+  std::size_t particles = 1;  // The states that one simulation carries.
   ClimbSettings climb;
   LeafEstimator::Settings leaves;
 
@@ -61,8 +64,8 @@ class WaveWorker {
 };
 
 // Worker<S>(model, settings, tree, leaves), for the sharing that the settings call for.
-template <template <Sharing> class Worker>
-std::unique_ptr<WaveWorker> make_wave_worker(const Model& model, const SearchSettings& settings,
+template <template <Sharing> class Worker, class Settings>
+std::unique_ptr<WaveWorker> make_wave_worker(const Model& model, const Settings& settings,
                                              Tree& tree, LeafEstimator& leaves) {
   if (settings.sharing() == Sharing::kLockFree) {
     return std::make_unique<Worker<Sharing::kLockFree>>(model, settings, tree, leaves);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "fogbench/solvers/online/tree_search.hpp"
+
+namespace fogbench {
+
+// Progressive widening: what has been visited N times may gain a child while it has at most
+// factor × N^exponent. Entry i is the N that allows child i, counted from 0. There is none for a
+// child that needs more than 2^24 visits, or for more than 1024 children.
+std::vector<float> widening_schedule(double factor, double exponent);
+
+struct WideningSettings : SearchSettings {
+  std::vector<float> branch_openings;  // The schedule for an action's observations.
+
+  static std::vector<OptionSpec> options();
+  // Resolves each "auto" from `defaults`. Throws a UsageError if the options do not suit the model.
+  static WideningSettings from(Options& options, const Model& model, int threads,
+                               const WideningDefaults& defaults);
+};
+
+}  // namespace fogbench
