@@ -176,7 +176,7 @@ class WideningWorker : public WaveWorker {
     return seen;
   }
 
-  // NOLINTBEGIN(misc-non-private-member-variables-in-classes): the planners' own working state.
+  // NOLINTBEGIN(readability-identifier-naming): protected members are named as private ones.
   const Model* model_;
   Tree* tree_;
   Climber<S> climber_;
@@ -187,7 +187,7 @@ class WideningWorker : public WaveWorker {
   Effort spent_;
   std::vector<Choice> choices_;  // By lane, at the current level.
   std::vector<float> returns_;   // By simulation: the value of its leaf.
-                                 // NOLINTEND(misc-non-private-member-variables-in-classes)
+                                 // NOLINTEND(readability-identifier-naming)
 
  private:
   struct Step {
