@@ -17,7 +17,7 @@
 namespace fogbench {
 namespace {
 
-constexpr std::int64_t kMaxFilters = 10'000'000;
+constexpr std::int64_t kMaxFilters = 1'000'000;
 constexpr std::int64_t kMaxSteps = 100'000'000;
 
 // How far the first filter's mean is from the exact one, over the steps so far.
