@@ -175,7 +175,7 @@ class RulesModel : public Model {
   // Calls body(L(), first, size) over the batch, with the widest lanes that the rules allow.
   // The body holds copies of its views, so that stores cannot force them to be read again.
   template <class Wide = Vector, class Body>
-  [[gnu::flatten]] static void in_lanes(std::size_t count, Body body) {
+  FOGBENCH_FLATTEN static void in_lanes(std::size_t count, Body body) {
     if constexpr (LaneRules<Rules>) {
       if (count > 1) {
         for (std::size_t first = 0; first < count; first += Wide::kLanes) {

@@ -69,11 +69,9 @@ constexpr std::size_t rollout_registers() {
 // registers, and the compiler drops whatever the policy never reads, such as observations.
 // A lane that has ended is stepped on with the rest, and its rewards are ignored.
 template <class L, class Policy, class Rules>
-[[gnu::flatten, gnu::noinline]] std::uint64_t fused_rollout(const Rules& rules,
-                                                            const ModelInfo& info,
-                                                            const RolloutBatch& batch,
-                                                            const Noise& noise, std::size_t first,
-                                                            std::size_t count) {
+[[gnu::noinline]] FOGBENCH_FLATTEN std::uint64_t fused_rollout(
+    const Rules& rules, const ModelInfo& info, const RolloutBatch& batch, const Noise& noise,
+    std::size_t first, std::size_t count) {
   auto state = load_record<StateOf<Rules, L>, L>(batch.states, first, count);
   auto history = load_record<HistoryOf<Rules, L>, L>(batch.histories, first, count);
   const Int<L> limit = as_int(load<L>(batch.steps_left + first, count));

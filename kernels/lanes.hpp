@@ -192,7 +192,7 @@ void for_each_pack(std::size_t total, Body body) {
 
 // The same, with a copy of the body for whole vectors. For short bodies in the hottest loops.
 template <class Body>
-[[gnu::flatten]] void for_each_vector(std::size_t total, Body body) {
+FOGBENCH_FLATTEN void for_each_vector(std::size_t total, Body body) {
   std::size_t first = 0;
   for (; first + kRegisterLanes <= total; first += kRegisterLanes) {
     body(first, std::integral_constant<std::size_t, kRegisterLanes>());

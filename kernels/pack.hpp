@@ -15,6 +15,14 @@
 #include <type_traits>
 #include <utility>
 
+// Inlines all that a function calls, so that its packs stay in registers. Sanitizers would take
+// minutes to instrument each such function.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define FOGBENCH_FLATTEN
+#else
+#define FOGBENCH_FLATTEN [[gnu::flatten]]
+#endif
+
 namespace fogbench {
 
 namespace hn = hwy::HWY_NAMESPACE;

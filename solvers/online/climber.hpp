@@ -68,7 +68,7 @@ class Climber {
   }
 
   // Chooses an action at each of `nodes` and counts it as started. Wait-free, except under kLocked.
-  [[gnu::flatten]] void choose(std::span<const NodeIndex> nodes, Stream stream, Choice* choices) {
+  FOGBENCH_FLATTEN void choose(std::span<const NodeIndex> nodes, Stream stream, Choice* choices) {
     // Which lanes have a lease is unpredictable, so they are sorted out without a branch.
     std::size_t count = 0;
     for (Cell lane = 0; lane < nodes.size(); ++lane) {
