@@ -1,7 +1,10 @@
 #include "fogbench/kernels/memory.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#include <memory>
 
 #include "fogbench/kernels/error.hpp"
 
@@ -18,6 +21,18 @@ void require_memory(double bytes, std::string_view what) {
         "{} would take {:.1f} GB; the limit is half of this machine's memory, {:.1f} GB", what,
         bytes / 1e9, limit / 1e9));
   }
+}
+
+void use_huge_pages(std::span<std::byte> zeros) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  void* start = zeros.data();
+  std::size_t bytes = zeros.size();
+  if (std::align(kHugePage, kHugePage, start, bytes) == nullptr) return;
+  bytes -= bytes % kHugePage;
+  if (madvise(start, bytes, MADV_HUGEPAGE) != 0) return;
+  // Dropped pages come back as zeros. Touch them now, so that no update pays for it.
+  madvise(start, bytes, MADV_DONTNEED);
+  for (std::size_t at = 0; at < bytes; at += kHugePage) static_cast<volatile char*>(start)[at] = 0;
 }
 
 }  // namespace fogbench

@@ -5,6 +5,7 @@
 
 #include "fogbench/kernels/doubles.hpp"
 #include "fogbench/kernels/lane_math.hpp"
+#include "fogbench/kernels/prefetch.hpp"
 
 namespace fogbench {
 namespace {
@@ -45,6 +46,8 @@ void combine_log_weights(std::span<float> terms, const float* earlier, float off
 void whole_weights(std::span<const float> log_weights, const BlockWeight& block, float* out) {
   const float log_max = block.log_max;
   for_each_vector(log_weights.size(), [=](std::size_t first, auto count) {
+    // There is time to spare here for fetching the next block.
+    prefetch(log_weights.data() + first + kBlockSize);
     const Reals weights = whole_weight(load<Vector>(&log_weights[first], count) - log_max);
     store(count == kRegisterLanes ? weights : select(lane_index<Vector>() < +count, weights, 0),
           out + first);

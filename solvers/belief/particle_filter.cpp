@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "fogbench/kernels/memory.hpp"
+
 namespace fogbench {
 namespace {
 
@@ -58,6 +60,10 @@ ParticleFilter::ParticleFilter(const Model& model, const FilterSettings& setting
       states_(model.info().state_width, settings.count),
       spare_(model.info().state_width, settings.count),
       log_weights_(settings.count) {
+  for (const Columns& all : {states_.view(), spare_.view()}) {
+    use_huge_pages(std::as_writable_bytes(std::span(all.data, all.stride * all.width)));
+  }
+  use_huge_pages(std::as_writable_bytes(std::span(log_weights_)));
   if (settings.kld_error > 0) bins_.emplace(settings.count);
 }
 

@@ -27,6 +27,10 @@ std::size_t Meter::next_width(const Effort& spent) {
     const double left = share_ - static_cast<double>(steps ? spent.model_steps : spent.simulations);
     affordable = std::min(left / cost, std::max(share_ / 4 / cost, 1.0));
   }
+  // Each worker's wave is blind to the returns of all the others, which tells most in a young tree.
+  if (lanes_.shares_tree) {
+    affordable = std::min(affordable, std::max(static_cast<double>(spent.simulations) / 128, 16.0));
+  }
   const double least = std::exchange(owes_a_wave_, false) ? 1 : 0;
   last_width_ =
       static_cast<std::size_t>(std::clamp(affordable, least, static_cast<double>(lanes_.widest)));

@@ -15,6 +15,7 @@ class Meter {
     std::size_t widest = 1;
     std::uint64_t simulations_each = 1;  // What one lane spends...
     std::uint64_t most_steps_each = 1;   // ...at most.
+    bool shares_tree = false;
   };
 
   // A counted budget is split in advance, so that workers share no counter and results repeat.

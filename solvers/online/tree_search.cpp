@@ -23,7 +23,9 @@ class alignas(64) Searcher {
                Stream stream, int index) {
     const int depth = std::min(settings_->depth, situation.steps_left);
     const std::uint64_t copies = leaves_.estimates_per_leaf();
-    meter_.restart(budget, start, {settings_->batch, copies, copies * depth * settings_->particles},
+    const bool shares_tree = settings_->sharing() != Sharing::kPrivate && settings_->workers > 1;
+    meter_.restart(budget, start,
+                   {settings_->batch, copies, copies * depth * settings_->particles, shares_tree},
                    index, settings_->workers);
     worker_->restart(situation, depth, stream.child(index));
     most_simulations_ = Budget::kMaxSimulations / settings_->workers;
