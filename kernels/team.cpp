@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #ifndef __SANITIZE_THREAD__
@@ -103,12 +104,29 @@ class Team::Threads {
     // Start the threads now, so that the first timed job does not pay for it.
     for (int helper = 1; helper < size; ++helper) arena_.enqueue([] {});
   }
+  // A task left in oneTBB's queue would keep its job alive for good.
+  ~Threads() {
+    while (queued_.load(std::memory_order_acquire) > 0) std::this_thread::yield();
+  }
+
   void wake(const std::shared_ptr<Job>& job, std::size_t helpers) {
-    for (; helpers > 0; --helpers) arena_.enqueue([job] { job->help(); });
+    queued_.fetch_add(helpers, std::memory_order_relaxed);
+    for (; helpers > 0; --helpers) arena_.enqueue(Helper{job, &queued_});
   }
 
  private:
+  struct Helper {
+    mutable std::shared_ptr<Job> job;
+    std::atomic<std::size_t>* queued;
+
+    void operator()() const {
+      std::exchange(job, nullptr)->help();
+      queued->fetch_sub(1, std::memory_order_release);
+    }
+  };
+
   tbb::task_arena arena_;
+  std::atomic<std::size_t> queued_ = 0;
 };
 
 #endif
