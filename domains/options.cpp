@@ -19,7 +19,7 @@ namespace {
 using Kind = OptionSpec::Kind;
 
 std::optional<OptionValue> read_value(const OptionSpec& spec, const std::string& text) {
-  const std::string lower = boost::to_lower_copy(text);
+  std::string lower = boost::to_lower_copy(text);
   if (lower == "auto" && std::holds_alternative<Auto>(spec.fallback)) return Auto{};
   if (spec.kind == Kind::kText) return text;
   if (spec.kind == Kind::kChoice) {

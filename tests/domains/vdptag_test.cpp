@@ -17,14 +17,14 @@ class VdpTag : public testing::Test {
     return cells_of({angle, looking ? 1.0F : 0.0F});
   }
   [[nodiscard]] Reals walk(float x, float y, float angle) const {
-    const Reals state = RealStep(*model_, {x, y, 3, 3}, heading(angle)).state;
+    const Reals state = RealStep(*model, {x, y, 3, 3}, heading(angle)).state;
     return {state[0], state[1]};
   }
   static auto is_at(float x, float y) {
     return testing::Pointwise(testing::FloatNear(1e-3F), Reals{x, y});
   }
 
-  std::shared_ptr<const Model> model_ = Domain("vdptag").model();
+  std::shared_ptr<const Model> model = Domain("vdptag").model();
 };
 
 TEST_F(VdpTag, TheTargetFollowsTheFlowWithNoise) {
@@ -33,7 +33,7 @@ TEST_F(VdpTag, TheTargetFollowsTheFlowWithNoise) {
   double y = 0;
   double squares = 0;
   for (Cell key = 0; key < kDraws; ++key) {
-    const Reals state = RealStep(*model_, {0, 0, 1, 1}, heading(0), key).state;
+    const Reals state = RealStep(*model, {0, 0, 1, 1}, heading(0), key).state;
     x += state[2] / kDraws;
     y += state[3] / kDraws;
     squares += std::pow(state[2] - 0.498743, 2) / kDraws;
@@ -49,7 +49,7 @@ TEST_F(VdpTag, BarriersStopTheAgentBetweenTheirEnds) {
   EXPECT_THAT(walk(0.1F, 0.2F, -kPi / 2), is_at(0.1F, -0.3F));
   EXPECT_THAT(walk(3.1F, 0.2F, -kPi / 2), is_at(3.1F, -0.3F));
   EXPECT_THAT(walk(0, 0, 0), is_at(0.5F, 0));
-  model_ = Domain("vdptag:variant=open").model();
+  model = Domain("vdptag:variant=open").model();
   EXPECT_THAT(walk(1, 0.2F, -kPi / 2), is_at(1, -0.3F));
 }
 
@@ -66,7 +66,7 @@ TEST_F(VdpTag, ATagPaysAndLookingCosts) {
   int tags = 0;
   for (Cell key = 0; key < 1000; ++key) {
     const bool looking = key % 2 == 1;
-    const RealStep step(*model_, {0.498743F, 0.695529F, 1, 1}, heading(kPi / 2, looking), key);
+    const RealStep step(*model, {0.498743F, 0.695529F, 1, 1}, heading(kPi / 2, looking), key);
     ASSERT_EQ(step.reward, (step.ended != 0 ? 100 : -1) - (looking ? 5 : 0));
     tags += static_cast<int>(step.ended);
   }
@@ -81,9 +81,9 @@ TEST_F(VdpTag, OnlyTheTargetsBeamReadsItsDistance) {
       const Reals state = {1, -1, 1 + (2 * std::cos(bearing)), -1 + (2 * std::sin(bearing))};
       Reals readings(8, 1);
       readings[beam] = 2.1F;
-      EXPECT_NEAR(log_likelihood_of(*model_, state, heading(0, true), cells_of(readings)),
+      EXPECT_NEAR(log_likelihood_of(*model, state, heading(0, true), cells_of(readings)),
                   (8 * blurred) + std::log(50) - 0.5, 1e-3);
-      EXPECT_NEAR(log_likelihood_of(*model_, state, heading(0), cells_of(readings)),
+      EXPECT_NEAR(log_likelihood_of(*model, state, heading(0), cells_of(readings)),
                   (8 * blurred) - 0.0002, 1e-4);
     }
   }
