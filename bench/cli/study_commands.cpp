@@ -1,4 +1,4 @@
-// fogbench eval, run and report: three ways to the same table.
+// fogbench eval and run: two ways to the same table.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -11,10 +11,8 @@
 #include "fogbench/bench/study/machine.hpp"
 #include "fogbench/bench/study/manifest.hpp"
 #include "fogbench/bench/study/report.hpp"
-#include "fogbench/bench/study/result_folder.hpp"
 #include "fogbench/bench/study/study_file.hpp"
 #include "fogbench/bench/study/study_run.hpp"
-#include "fogbench/bench/study/summary.hpp"
 
 namespace fogbench {
 namespace {
@@ -125,29 +123,9 @@ class RunCommand final : public StudyCommand {
   std::optional<std::uint64_t> seed_;
 };
 
-class ReportCommand final : public Command {
- public:
-  void describe(Flags& flags) override {
-    flags.argument("DIR", folder_, "A folder that eval or run wrote");
-    flags.text("--out", "DIR", target_, "Where the table and plots go (default: the same folder)");
-  }
-
-  void run(const Output& output) override {
-    const Json summary = summarize(read_results(folder_));
-    output.print(summary, summary_table(summary));
-    save_report(summary, target_.empty() ? folder_ : target_);
-  }
-
- private:
-  std::string folder_;
-  std::string target_;
-};
-
 const Registered<CommandEntry> kEval(
     command<EvalCommand>("eval", "Compare solvers on one domain: a study without a file"));
 const Registered<CommandEntry> kRun(command<RunCommand>("run", "Run or resume a study file"));
-const Registered<CommandEntry> kReport(
-    command<ReportCommand>("report", "The table and plots of a result folder, from its rows"));
 
 }  // namespace
 }  // namespace fogbench
