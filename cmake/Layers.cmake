@@ -10,6 +10,13 @@ function(fogbench_add_layer name)
     list(FILTER sources EXCLUDE REGEX ${layer_EXCLUDE})
   endif()
 
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} eigen_includes REGEX "^#include (<Eigen/|.*eigen[^/]*\\.hpp)")
+    if(eigen_includes)
+      fogbench_uses_eigen(${source})
+    endif()
+  endforeach()
+
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/fogbench)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/fogbench/${name} SYMBOLIC)

@@ -4,4 +4,3 @@ fogbench_add_layer(domains)
 # The solvers read policy files with the same XML helper.
 target_link_libraries(fogbench_domains PUBLIC fogbench_kernels pugixml::pugixml
                                        PRIVATE Eigen3::Eigen)
-fogbench_uses_eigen(tabular/fixed_point.cpp)

@@ -143,6 +143,8 @@ class BinnedModel final : public Model {
 
   [[nodiscard]] const Tabulation& tabulation() const override { return inner_->tabulation(); }
 
+  [[nodiscard]] std::string picture(RowView state) const override { return inner_->picture(state); }
+
  protected:
   void own_state_values(BoundId bound, ConstColumns states, float* out,
                         std::size_t count) const override {

@@ -39,6 +39,12 @@ Int<L> flight(const Point<L>& robot, const Point<L>& opponent, const Mask<L>& ca
   return select(caught || chance == 4, kTag, away);
 }
 
+inline char chase_mark(const Point<>& cell, const Point<>& robot, const Point<>& opponent,
+                       char ground) {
+  if (cell == robot) return cell == opponent ? 'X' : 'R';
+  return cell == opponent ? 'o' : ground;
+}
+
 // As if the opponent stood still and nothing were in the way. Fleeing may shorten a path round an
 // obstacle, but never the Manhattan distance.
 struct Distance {

@@ -4,6 +4,8 @@
 
 #include <compare>
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 #include "fogbench/kernels/lanes.hpp"
 
@@ -39,5 +41,18 @@ T reverse_move(const T& move) {
 
 // The bit of `action` where `condition` holds, for building sets of actions.
 auto bit_if(const auto& condition, int action) { return select(condition, 1U << action, 0U); }
+
+// The character mark(cell) for each cell, with north at the top.
+template <class Mark>
+std::string grid_picture(const Point<>& extent, Mark mark, std::string_view gap = " ") {
+  std::string text;
+  for (int y = extent.y - 1; y >= 0; --y) {
+    for (int x = 0; x < extent.x; ++x) {
+      text += mark(Point<>{x, y});
+      text += x + 1 < extent.x ? gap : "\n";
+    }
+  }
+  return text;
+}
 
 }  // namespace fogbench

@@ -1,6 +1,8 @@
 // LightDark (after Platt and others, 2010): stop at the origin of a line on which position can be
 // read well only near a light, some way off. The three variants differ in constants alone.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -173,6 +175,16 @@ class LightDark {
   template <class L>
   Int<L> bin(const State<L>& state) const {
     return to_int(floor(state.position));
+  }
+
+  // The goal G, the light * and the agent A, on the line from -30 to 30.
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    std::string line((2 * kStartReach) + 1, '.');
+    line[kStartReach] = 'G';
+    line[kStartReach + to_int(variant_.light)] = '*';
+    line[kStartReach + std::clamp<long>(std::lround(state.position), -kStartReach, kStartReach)] =
+        'A';
+    return fmt::format("{} {:.2f}\n", line, state.position);
   }
 
  private:

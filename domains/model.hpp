@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,17 +44,12 @@ struct ScenarioDefaults {
   double packing = 0.1;  // AdaOPS merges beliefs that are this close.
 };
 
-// The options with which POMCPOW or PFT-DPW plays this domain well. Those left out are POMCP's.
-struct WideningDefaults {
-  std::string leaf = "rollout";
-  std::optional<double> exploration = std::nullopt;
-  std::optional<std::int64_t> depth = std::nullopt;
-  std::optional<std::int64_t> patience = std::nullopt;
-  double k_observation = 5;
-  double alpha_observation = 0.1;
-  double k_action = 20;
-  double alpha_action = 0.05;
-  std::int64_t particles = 20;  // In each of PFT-DPW's beliefs.
+// One part of a reward that has several.
+struct Objective {
+  std::string name;
+  // Bounds on a useful policy's return. Searches scale by them, and hypervolume starts at `lowest`.
+  RewardRange returns;
+  double weight = 0;  // In the weighted sum: see weighting.hpp.
 };
 
 // What a domain says about itself.
@@ -70,8 +66,10 @@ struct Facts {
   bool varies_by_episode = false;  // Each episode needs its own model (a random layout).
   std::vector<std::string> action_names = {};  // May be empty.
   ScenarioDefaults scenario = {};
-  WideningDefaults pomcpow = {};
-  WideningDefaults pft_dpw = {};
+  // By a solver's name, options that suit this domain, as `key=value,key=value`. A user's come
+  // first.
+  std::map<std::string, std::string> solver_options = {};
+  std::vector<Objective> reward_parts = {};  // Empty if there is one objective.
 };
 
 // A rollout policy: an index into ModelInfo::policies.
@@ -199,6 +197,12 @@ class Model {
   // The sparse tabular form, built from the rules on first use. Throws a UsageError that says why
   // if there is none.
   [[nodiscard]] virtual const Tabulation& tabulation() const;
+
+  // If the reward is a weighted sum, the same problem with the parts of that sum. Otherwise null.
+  [[nodiscard]] virtual const Model* unweighted() const { return nullptr; }
+
+  // A state as lines of text, each ending in a newline. Empty if the domain draws none.
+  [[nodiscard]] virtual std::string picture(RowView /*state*/) const { return {}; }
 
   // An action as a person reads it.
   [[nodiscard]] std::string action_name(RowView action) const;

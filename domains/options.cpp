@@ -65,6 +65,18 @@ std::string OptionSpec::valid_values() const {
                      lowest, highest, or_auto);
 }
 
+OptionSpec OptionSpec::tuned(double from, double to) const {
+  OptionSpec spec = *this;
+  spec.tuning = {from, to};
+  return spec;
+}
+
+OptionSpec OptionSpec::tuned_within(double factor) const {
+  OptionSpec spec = *this;
+  spec.tuning = {1 / factor, factor, true};
+  return spec;
+}
+
 OptionSpec integer_option(std::string name, OptionValue fallback, std::int64_t lowest,
                           std::int64_t highest, std::string help) {
   OptionSpec spec = real_option(std::move(name), std::move(fallback), static_cast<double>(lowest),
@@ -89,7 +101,8 @@ OptionSpec text_option(std::string name, OptionValue fallback, std::string help)
 }
 
 Options::Options(std::string_view owner, const std::vector<OptionSpec>& specs,
-                 std::string_view text) {
+                 std::string_view text)
+    : given_(specs.size()) {
   for (const OptionSpec& spec : specs) values_.emplace_back(spec.name, spec.fallback);
 
   std::vector<std::string> assignments;
@@ -113,6 +126,17 @@ Options::Options(std::string_view owner, const std::vector<OptionSpec>& specs,
           fmt::format("{}: {} must be {}; got '{}'", owner, key, spec->valid_values(), written));
     }
     values_[index_of(key)].second = std::move(*value);
+    given_[index_of(key)] = !is_auto(key);
+  }
+}
+
+void Options::prefer(std::string_view name, OptionValue value) {
+  if (!given(name)) values_[index_of(name)].second = std::move(value);
+}
+
+void Options::prefer(const Options& others) {
+  for (const auto& [name, value] : others.values_) {
+    if (others.given(name)) prefer(name, value);
   }
 }
 

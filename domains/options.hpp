@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,19 @@ struct OptionSpec {
   double lowest = 0;  // Numbers: the range, ends included.
   double highest = 0;
   std::vector<std::string> choices;  // Lower case; users may type either case.
+
+  // Where a tuner should look. Options without one are not worth tuning.
+  struct Tuning {
+    double lowest = 0;  // Numbers: spread evenly or, if `lowest` is above 0, by ratio.
+    double highest = 0;
+    bool relative = false;  // The ends are factors of the option's default on the domain.
+  };
+  std::optional<Tuning> tuning = std::nullopt;
+
+  // This option, to be tuned over all its values, over a range, or within a factor of its default.
+  [[nodiscard]] OptionSpec tuned() const { return tuned(lowest, highest); }
+  [[nodiscard]] OptionSpec tuned(double from, double to) const;
+  [[nodiscard]] OptionSpec tuned_within(double factor) const;
 
   // The valid values in words, such as "an integer from 1 to 64, or auto".
   [[nodiscard]] std::string valid_values() const;
@@ -66,6 +80,13 @@ class Options {
     return std::holds_alternative<Auto>(values_[index_of(name)].second);
   }
 
+  // Whether the text set this option, to something other than "auto".
+  [[nodiscard]] bool given(std::string_view name) const { return given_[index_of(name)]; }
+
+  // Each replaces defaults, and leaves what was given.
+  void prefer(std::string_view name, OptionValue value);
+  void prefer(const Options& others);
+
   // In the order of the specs.
   [[nodiscard]] const std::vector<std::pair<std::string, OptionValue>>& values() const {
     return values_;
@@ -75,6 +96,7 @@ class Options {
   [[nodiscard]] std::size_t index_of(std::string_view name) const;
 
   std::vector<std::pair<std::string, OptionValue>> values_;
+  std::vector<bool> given_;
 };
 
 }  // namespace fogbench

@@ -159,6 +159,14 @@ class RulesModel : public Model {
     }
   }
 
+  [[nodiscard]] std::string picture(RowView state) const override {
+    if constexpr (requires(const StateOf<Rules, Scalar>& own) { rules_.picture(own); }) {
+      return rules_.picture(read<StateOf, Scalar>(repeated(state), 0, 1));
+    } else {
+      return {};
+    }
+  }
+
  protected:
   void own_state_values(BoundId bound, ConstColumns states, float* out,
                         std::size_t count) const override {

@@ -130,6 +130,13 @@ class Tag {
     return state.robot * kCells + state.opponent;
   }
 
+  static std::string picture(const State<Scalar>& state) {
+    return grid_picture({10, 5}, [&](const Point<>& cell) {
+      const bool open = cell.y < 2 || (cell.x >= 5 && cell.x < 8);
+      return chase_mark(cell, point_of(state.robot), point_of(state.opponent), open ? '.' : ' ');
+    });
+  }
+
  private:
   template <class L>
   Place<L> place(const Int<L>& cell) const {

@@ -70,6 +70,10 @@ struct Tiger {
     return -1 / (1 - 0.95F);
   }
 
+  static std::string picture(const State<Scalar>& state) {
+    return state.side == 0 ? "[tiger] [     ]\n" : "[     ] [tiger]\n";
+  }
+
   // After a door is opened, what is heard is a fair coin.
   template <class L>
   static Real<L> chance_of_truth(Int<L> action) {

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "fogbench/domains/binning.hpp"
+#include "fogbench/domains/grid.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
 namespace fogbench {
@@ -116,18 +117,25 @@ class VdpTag {
             .horizon = 100,
             .rewards = RewardRange{-1 - kLookCost, kPrize},
             .rollout = "unlooking",
-            .pomcpow = {.exploration = 110,
-                        .depth = 10,
-                        .k_observation = 5,
-                        .alpha_observation = 0.01,
-                        .k_action = 30,
-                        .alpha_action = 1 / 30.0},
-            .pft_dpw = {.exploration = 70,
-                        .depth = 10,
-                        .k_observation = 8,
-                        .alpha_observation = 1 / 85.0,
-                        .k_action = 20,
-                        .alpha_action = 0.04}};
+            .solver_options = {{"pomcpow",
+                                "exploration=110,depth=10,k_observation=5,alpha_observation=0.01,"
+                                "k_action=30,alpha_action=0.0333"},
+                               {"pft-dpw",
+                                "exploration=70,depth=10,k_observation=8,alpha_observation=0.0118,"
+                                "k_action=20,alpha_action=0.04"}}};
+  }
+
+  // Each character covers a quarter of a unit across, and half a unit down.
+  static std::string picture(const State<Scalar>& state) {
+    const auto cell_of = [](const Vec<Scalar>& at) {
+      return Point<>{to_int(floor(at.x * 4 + 16.5F)), to_int(floor(at.y * 2 + 8.5F))};
+    };
+    return grid_picture(
+        {33, 17},
+        [&](const Point<>& cell) {
+          return cell == cell_of(state.agent) ? 'A' : (cell == cell_of(state.target) ? 'T' : '.');
+        },
+        "");
   }
 
   template <class L>

@@ -1,4 +1,2 @@
 fogbench_add_layer(solvers)
 target_link_libraries(fogbench_solvers PUBLIC fogbench_domains PRIVATE Eigen3::Eigen)
-fogbench_uses_eigen(belief/bayes_filter.cpp)
-fogbench_uses_eigen(belief/kalman.cpp)

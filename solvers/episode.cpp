@@ -43,12 +43,14 @@ Decision Episode::decide() {
   result_.prepare_seconds += seconds_since(before);
 
   const Situation situation{*belief_, world_.visible(), world_.history(),
-                            setup_.horizon - world_.steps()};
+                            setup_.horizon - world_.steps(),
+                            world_.steps() > 0 ? world_.evidence().observation : RowView()};
   const Stream numbers = stream(Purpose::kSolver).child(attempts_++);
   const auto start = Clock::now();
   Decision decision = solver_->decide(situation, setup_.budget, numbers);
   result_.decision_seconds.push_back(seconds_since(start));
   result_.effort += decision.effort;
+  for (const auto& [name, amount] : decision.measures) result_.measures[name] += amount;
   result_.threads_used = std::max(result_.threads_used, decision.threads_used);
   return decision;
 }
@@ -62,6 +64,10 @@ void Episode::act(RowView action) {
   const double reward = world_.rewards().front();
   result_.discounted_return += reward_weight_ * reward;
   result_.undiscounted_return += reward;
+  for (std::size_t part = 0; part < world_.reward_parts().size(); ++part) {
+    result_.measures[model_->info().reward_parts[part].name + "_return"] +=
+        reward_weight_ * world_.reward_parts()[part];
+  }
   reward_weight_ *= model_->info().discount;
   result_.steps = world_.steps();
   result_.reached_terminal = world_.ended();

@@ -28,6 +28,7 @@ struct EpisodeResult {
   Effort effort;
   int threads_used = 1;  // The most in any decision.
   std::uint64_t depletions = 0;
+  Measures measures;  // The solver's, and the discounted return of each part of the reward.
 };
 
 // One episode: belief, solver, action, world, and round again.

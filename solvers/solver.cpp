@@ -43,6 +43,9 @@ std::optional<std::string> SolverEntry::misfit(const Model& model) const {
   if (needs.one_objective && info.objectives != 1) {
     return fmt::format("it needs one objective, and the domain has {}", info.objectives);
   }
+  if (needs.several_objectives && model.unweighted() == nullptr) {
+    return "it needs several objectives, and the domain has one";
+  }
   try {
     if (needs.table == Needs::Table::kDynamics) std::ignore = model.tabulation();
     if (needs.table == Needs::Table::kComplete) std::ignore = model.tabulation().table();
@@ -61,6 +64,11 @@ void SolverEntry::require_fit(const Model& model) const {
 std::unique_ptr<Solver> make_solver(Configured<SolverEntry>& solver, const Model& model,
                                     int threads) {
   solver.entry->require_fit(model);
+  const Description& about = solver.entry->about;
+  const auto& suggested = model.info().solver_options;
+  if (const auto own = suggested.find(about.name); own != suggested.end()) {
+    solver.options.prefer(Options("the domain's " + about.name, about.options, own->second));
+  }
   return solver.entry->make(model, solver.options, threads);
 }
 

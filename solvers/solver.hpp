@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,8 +21,12 @@ struct Situation {
   const Belief& belief;
   RowView visible;
   RowView history;
-  int steps_left = 0;  // Until the episode's cap; at least 1.
+  int steps_left = 0;        // Until the episode's cap; at least 1.
+  RowView observation = {};  // The last one. Empty at an episode's first decision.
 };
+
+// Numbers that are reported beside the return, by name.
+using Measures = std::map<std::string, double>;
 
 enum class StopReason : std::uint8_t {
   kDeadline,
@@ -75,6 +80,7 @@ struct Decision {
   Effort effort = {};
   int threads_used = 1;
   std::vector<ActionValue> root = {};  // The root actions that were tried, if there is a root.
+  Measures measures = {};              // An episode adds them up.
 };
 
 // Chooses actions in one model. It may serve many episodes, one at a time.
@@ -97,6 +103,7 @@ struct Needs {
   bool discrete_actions = false;
   bool discrete_observations = false;
   bool one_objective = false;
+  bool several_objectives = false;  // Model::unweighted has them.
   bool likelihood = false;
   // A tabular form, and whether it must list the observations too.
   enum class Table : std::uint8_t { kNone, kDynamics, kComplete };
@@ -125,7 +132,8 @@ struct SolverEntry {
   void require_fit(const Model& model) const;
 };
 
-// Checks the solver's needs, then makes it. Throws a UsageError with the reason for a mismatch.
+// Checks the solver's needs, then makes it with the options that the domain suggests. Throws a
+// UsageError with the reason for a mismatch.
 std::unique_ptr<Solver> make_solver(Configured<SolverEntry>& solver, const Model& model,
                                     int threads);
 

@@ -15,6 +15,14 @@ World::World(const Model& model, Stream stream)
 void World::step(RowView action) {
   action_.assign(action.begin(), action.end());
   ++steps_;
+  if (const Model* unweighted = model_->unweighted()) {
+    // The same noise gives the same step.
+    Row unused(state_.size());
+    reward_parts_.resize(unweighted->info().objectives);
+    unweighted->step({single(state_), single(action_), single(unused), single(observation_),
+                      single(reward_parts_), &terminal_},
+                     1, {stream_.child(steps_)});
+  }
   model_->step({single(state_), single(action_), single(state_), single(observation_),
                 single(rewards_), &terminal_},
                1, {stream_.child(steps_)});

@@ -23,6 +23,8 @@ class World {
 
   // Of the last step.
   [[nodiscard]] const std::vector<float>& rewards() const { return rewards_; }
+  // What that reward is the weighted sum of, if it is one.
+  [[nodiscard]] const std::vector<float>& reward_parts() const { return reward_parts_; }
   [[nodiscard]] Evidence evidence() const { return {action_, observation_, visible()}; }
 
  private:
@@ -33,6 +35,7 @@ class World {
   Row action_;
   Row observation_;
   std::vector<float> rewards_;
+  std::vector<float> reward_parts_;
   Cell terminal_ = 0;
   int steps_ = 0;
 };

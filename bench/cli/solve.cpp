@@ -54,7 +54,7 @@ class SolveCommand final : public Command {
         setup_.budget,
         "For an anytime solver: a time, loading included, or trials (sims) or backups (steps)");
     flags.text("--out", "FILE", out_,
-               "Saves the policy: as .alpha if so named, or else as SARSOP's XML");
+               "Saves the policy; alpha vectors go as .alpha if so named, or else as SARSOP's XML");
     flags.text("--plot", "DIR", plot_, "Saves and draws the bounds over time");
     flags.threads(setup_.threads);
     flags.seed(seed_);
@@ -75,7 +75,10 @@ class SolveCommand final : public Command {
     result.update(json_of(solution.bracket));
     result["stop_reason"] = solution.stop_reason;
     result["threads"] = setup_.threads;
-    if (!out_.empty()) result["policy"] = save(solution.policy, model->tabulation().dynamics());
+    for (const auto& [name, figure] : solution.figures) {
+      result[name] = std::visit([](const auto& held) { return Json(held); }, figure);
+    }
+    if (!out_.empty()) result["policy"] = save(solution, *model);
     output.print(result);
     if (plot_.empty()) return;
 
@@ -83,9 +86,9 @@ class SolveCommand final : public Command {
                           {"solver", json_of(solver.entry->about, solver.options)}};
     history_.push_back(solution.bracket);
     for (const Bracket& bracket : history_) result["history"].push_back(json_of(bracket));
-    const fs::path data = fs::path(plot_) / "bounds.json";
+    const fs::path data = fs::path(plot_) / (solution.plot + ".json");
     replace_file(data, to_page(result));
-    draw_plots("bounds", data, plot_);
+    draw_plots(solution.plot, data, plot_);
   }
 
  private:
@@ -109,8 +112,14 @@ class SolveCommand final : public Command {
   }
 
   // Returns the name of the file written.
-  [[nodiscard]] std::string save(const AlphaPolicy& policy, const Tabular& table) const {
+  [[nodiscard]] std::string save(const Solution& solution, const Model& model) const {
     std::string file = out_;
+    if (!solution.saved.empty()) {
+      replace_file(file, solution.saved);
+      return file;
+    }
+    const AlphaPolicy& policy = solution.policy;
+    const Tabular& table = model.tabulation().dynamics();
     if (boost::iends_with(file, ".alpha")) {
       try {
         replace_file(file, policy_alpha(policy, table));

@@ -1,6 +1,7 @@
 // Battleship (Silver and Veness, 2010): hit every cell of a hidden fleet in the fewest shots.
 
 #include "fogbench/domains/battleship/fleet.hpp"
+#include "fogbench/domains/grid.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
 namespace fogbench::battleship {
@@ -123,6 +124,15 @@ class Battleship {
   template <class L>
   Int<L> bin(const State<L>& state) const {
     return state.fleet.berths[ships_ - 1];
+  }
+
+  // A ship's cell is O until it is hit, and then X.
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    const Board<Scalar> ships = state.fleet.cells(ships_);
+    return grid_picture({kSide, kSide}, [&](const Point<>& at) {
+      const int cell = at.x + (kSide * at.y);
+      return state.afloat.contains(cell) ? 'O' : (ships.contains(cell) ? 'X' : '.');
+    });
   }
 
  private:

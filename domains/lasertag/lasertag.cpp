@@ -128,6 +128,13 @@ class LaserTag {
     return state.opponent;
   }
 
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    return grid_picture({kColumns, kRows}, [&](const Point<>& cell) {
+      return chase_mark(cell, point_of<Scalar>(state.robot), point_of<Scalar>(state.opponent),
+                        is_free(cell) ? '.' : '#');
+    });
+  }
+
  private:
   [[nodiscard]] bool is_free(const Point<>& point) const {
     return point.x >= 0 && point.x < kColumns && point.y >= 0 && point.y < kRows &&

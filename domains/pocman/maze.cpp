@@ -120,4 +120,9 @@ Maze::Maze() {
   blocks_ = part(&Vantage<Scalar>::block);
 }
 
+char Maze::ground(const Point<>& at, const Food<Scalar>& food) const {
+  const Vantage<Scalar> view = vantage<Scalar>(cell_at(at.x, at.y));
+  return mark(at) == '#' || (view.window_on(food) & view.underfoot()) != 0 ? mark(at) : ' ';
+}
+
 }  // namespace fogbench::pocman

@@ -99,6 +99,9 @@ class Maze {
     return {vantages_[cell], blocks_[cell]};
   }
 
+  // A wall, a pill, food or a space.
+  [[nodiscard]] char ground(const Point<>& at, const Food<Scalar>& food) const;
+
  private:
   Food<Scalar> pills_;
   Food<Scalar> seeds_;

@@ -187,6 +187,18 @@ class PocMan {
     return blocks;
   }
 
+  // Ghosts are g while they can be eaten.
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    return grid_picture({kColumns, kRows}, [&](const Point<>& at) {
+      const int cell = cell_at(at.x, at.y);
+      if (cell == state.visible.cell) return 'P';
+      for (const Ghost<Scalar>& ghost : state.ghosts) {
+        if (ghost.cell() == cell) return state.visible.power > 0 ? 'g' : 'G';
+      }
+      return maze_.ground(at, state.food);
+    });
+  }
+
  private:
   template <class L>
   Food<L> seeds() const {

@@ -150,6 +150,13 @@ class MarsRules {
     other.good = right.good;
   }
 
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    return grid_picture({field_.size, field_.size}, [&](const Point<>& cell) {
+      if (cell == state.visible[0]) return '0';
+      return cell == state.visible[1] ? '1' : rover_.rock_mark(cell, state.good);
+    });
+  }
+
  private:
   // A claim on a rock is 64 × its distance + the action that checks it, so the least is nearest.
   static constexpr int kNoClaim = 1 << 30;

@@ -176,6 +176,18 @@ class Rules {
     return {to_int(rock_x_[action]), to_int(rock_y_[action])};
   }
 
+  // A good rock is +, and a bad one -.
+  [[nodiscard]] char rock_mark(const Point<>& cell, const Rocks<Scalar>& good) const {
+    const Rocks<Scalar> here = rocks_at(cell);
+    return here.any() ? ((here & good).any() ? '+' : '-') : '.';
+  }
+
+  [[nodiscard]] std::string picture(const State<Scalar>& state) const {
+    return grid_picture({field_.size, field_.size}, [&](const Point<>& cell) {
+      return cell == state.visible ? 'R' : rock_mark(cell, state.good);
+    });
+  }
+
  private:
   [[nodiscard]] int rock_count() const { return static_cast<int>(field_.rocks.size()); }
 

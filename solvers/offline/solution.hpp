@@ -5,6 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "fogbench/kernels/stream.hpp"
 #include "fogbench/solvers/budget.hpp"
@@ -35,10 +38,17 @@ struct SolveSetup {
   std::function<bool(const Bracket& bracket, double spent)> report = nullptr;
 };
 
+// Something that a solver found, for `solve` to print.
+using Figure =
+    std::variant<double, std::string, std::vector<double>, std::vector<std::vector<double>>>;
+
 struct Solution {
   Bracket bracket;
   std::string_view stop_reason;
-  AlphaPolicy policy;
+  AlphaPolicy policy = {};
+  std::string saved = {};  // For a policy of another kind: the text of its file.
+  std::vector<std::pair<std::string, Figure>> figures = {};
+  std::string plot = "bounds";  // The kind of plot that shows it.
 };
 
 }  // namespace fogbench

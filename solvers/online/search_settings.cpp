@@ -61,16 +61,24 @@ std::vector<OptionSpec> SearchSettings::options() {
                      "Simulations that a worker carries at once; 1 is the textbook algorithm"),
       text_option("rollout", Auto(),
                   "The domain's rollout policy, such as legal or preferred; auto is its best"),
-      text_option("leaf", "rollout", "What a leaf is worth: a rollout, or a bound of the domain"),
+      text_option("leaf", Auto(),
+                  "What a leaf is worth: `rollout`, or a bound of the domain; auto is the domain's "
+                  "choice, or `rollout` if you name one"),
       real_option("exploration", Auto(), 0, 1e9,
-                  "The UCB constant; auto is the domain's, or else its range of rewards"),
+                  "The UCB constant; auto is the domain's, or else its range of rewards")
+          .tuned_within(10),
       integer_option("depth", Auto(), 1, kMaxHorizon,
-                     "Steps in a simulation, rollout included; auto is until the discount is 0.01"),
+                     "Steps in a simulation, rollout included; auto is the domain's, or else until "
+                     "the discount is 0.01")
+          .tuned_within(4),
       integer_option("patience", Auto(), 0, Budget::kMaxSimulations,
                      "Visits that a node needs before it tries actions that the rollout policy "
-                     "would not; auto is the domain's"),
-      integer_option("expand_after", 1, 0, 32,
-                     "Visits that an action needs before it has children"),
+                     "would not; auto is the domain's")
+          .tuned(1, 65536),
+      integer_option(
+          "expand_after", Auto(), 0, 32,
+          "Visits that an action needs before it has children; auto is the domain's, or else 1")
+          .tuned(1, 32),
       integer_option("memory", Auto(), 1, Arena::kMaxBytes / kMegabyte,
                      "Megabytes for the trees; auto is up to 1024 a thread"),
       integer_option("interleave", 1, 1, kMaxThreads,
@@ -88,12 +96,13 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
   require_memory(static_cast<double>(settings.tree_bytes), "a tree of this `memory`");
 
   settings.leaves.policy = model.policy(options.resolve("rollout", info.rollout));
-  const auto& leaf = options.get<std::string>("leaf");
+  if (options.given("rollout")) options.prefer("leaf", "rollout");
+  const auto& leaf = options.resolve<std::string>("leaf", "rollout");
   if (leaf != "rollout") settings.leaves.bound = model.bound(leaf);
 
   ClimbSettings& climb = settings.climb;
   climb.exploration = static_cast<float>(options.resolve("exploration", usual_exploration(info)));
-  climb.expand_after = options.get<std::int64_t>("expand_after");
+  climb.expand_after = options.resolve<std::int64_t>("expand_after", 1);
   if (settings.batch > 1 && settings.sharing() != Sharing::kLocked) {
     climb.longest_lease = 16 * settings.batch;
   }

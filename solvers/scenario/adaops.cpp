@@ -260,12 +260,14 @@ const Registered<SolverEntry> kAdaops({
               .options = Settings::options(
                   {integer_option("particles", Auto(), 1, kMostParticles,
                                   "The size of a resampled belief that occupies at most two bins; "
-                                  "auto is the domain's choice"),
+                                  "auto is the domain's choice")
+                       .tuned_within(8),
                    integer_option("most_particles", Auto(), 1, kMostParticles,
                                   "The limit on KLD sizing; auto is ten times `particles`"),
                    real_option("packing", Auto(), 0, 2,
                                "Siblings whose weights are this close, in L1, are merged; auto is "
-                               "the domain's choice"),
+                               "the domain's choice")
+                       .tuned(0.02, 1.5),
                    integer_option("children", 256, 1, 1024,
                                   "Children of one action; further observations join the nearest"),
                    real_option("design_effect", 2.0, 1, 1e9,

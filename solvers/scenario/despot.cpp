@@ -141,9 +141,11 @@ const Registered<SolverEntry> kDespot({
               .summary = "Bounded search over a fixed sample of scenarios, with regularisation",
               .options = Settings::options(
                   {integer_option("scenarios", Auto(), 1, kMostParticles,
-                                  "K, drawn afresh for each decision; auto is the domain's choice"),
+                                  "K, drawn afresh for each decision; auto is the domain's choice")
+                       .tuned_within(8),
                    real_option("lambda", Auto(), 0, 1e9,
-                               "The charge for each node of a policy; auto is the domain's")}),
+                               "The charge for each node of a policy; auto is the domain's")
+                       .tuned(0.0001, 1)}),
               .examples = {"scenarios=20,lower=legal,upper=trivial,lambda=0.1"}},
     .needs = {.discrete_actions = true, .discrete_observations = true, .one_objective = true},
     .make = make,

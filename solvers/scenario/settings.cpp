@@ -108,7 +108,8 @@ std::vector<OptionSpec> Settings::options(std::vector<OptionSpec> own) {
                       "Steps from the root at which rollouts end; auto is until the discount is "
                       "0.01"),
        real_option("xi", 0.95, 0, 0.999,
-                   "A trial ends where the gap is this share of the root's; less goes deeper"),
+                   "A trial ends where the gap is this share of the root's; less goes deeper")
+           .tuned(0.3, 0.99),
        choice_option("stop", "decided", {"decided", "closed"},
                      "Stop early once no search could change the action, or only once the root's "
                      "bounds meet"),

@@ -272,14 +272,15 @@ class PftWorker final : public WideningWorker<S> {
 std::vector<OptionSpec> pft_options() {
   std::vector<OptionSpec> specs = WideningSettings::options();
   specs.push_back(integer_option("particles", Auto(), 1, kMostParticles,
-                                 "Particles in each belief of the tree; auto is the domain's"));
+                                 "Particles in each belief of the tree; auto is the domain's")
+                      .tuned_within(4));
   return specs;
 }
 
 std::unique_ptr<Solver> make_pft(const Model& model, Options& options, int threads) {
   const ModelInfo& info = model.info();
-  auto settings = WideningSettings::from(options, model, threads, info.pft_dpw);
-  settings.particles = options.resolve("particles", info.pft_dpw.particles);
+  auto settings = WideningSettings::from(options, model, threads);
+  settings.particles = options.resolve<std::int64_t>("particles", 20);
   const std::size_t cells = (2 * info.state_width) + info.history_width + info.actions.width +
                             info.observations.width + 4;
   require_memory(static_cast<double>(settings.workers * settings.batch * settings.particles *

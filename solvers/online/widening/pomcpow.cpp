@@ -162,7 +162,7 @@ class PomcpowWorker final : public WideningWorker<S> {
 };
 
 std::unique_ptr<Solver> make_pomcpow(const Model& model, Options& options, int threads) {
-  const auto settings = WideningSettings::from(options, model, threads, model.info().pomcpow);
+  const auto settings = WideningSettings::from(options, model, threads);
   return make_tree_search(model, settings, [&](Tree& tree, LeafEstimator& leaves) {
     return make_wave_worker<PomcpowWorker>(model, settings, tree, leaves);
   });

@@ -23,32 +23,26 @@ std::vector<float> widening_schedule(double factor, double exponent) {
 
 std::vector<OptionSpec> WideningSettings::options() {
   std::vector<OptionSpec> specs = SearchSettings::options();
-  std::ranges::find(specs, "leaf", &OptionSpec::name)->fallback = Auto();
-  std::ranges::find(specs, "depth", &OptionSpec::name)->help =
-      "Steps in a simulation, rollout included; auto is the domain's";
   specs.insert(specs.end(),
                {real_option("k_observation", Auto(), 0.001, kMostChildren,
-                            "An action with N visits gains a child while it has at most k N^alpha"),
-                real_option("alpha_observation", Auto(), 0, 1, "That alpha; auto is the domain's"),
+                            "An action with N visits gains a child while it has at most k N^alpha")
+                    .tuned_within(4),
+                real_option("alpha_observation", Auto(), 0, 1, "That alpha; auto is the domain's")
+                    .tuned(0, 0.5),
                 real_option("k_action", Auto(), 0.001, kMostChildren,
-                            "Likewise for the actions of a node, if they are continuous"),
-                real_option("alpha_action", Auto(), 0, 1, "That alpha; auto is the domain's")});
+                            "Likewise for the actions of a node, if they are continuous")
+                    .tuned_within(4),
+                real_option("alpha_action", Auto(), 0, 1, "That alpha; auto is the domain's")
+                    .tuned(0, 0.5)});
   return specs;
 }
 
-WideningSettings WideningSettings::from(Options& options, const Model& model, int threads,
-                                        const WideningDefaults& defaults) {
-  options.resolve("leaf", defaults.leaf);
-  if (defaults.exploration) options.resolve("exploration", *defaults.exploration);
-  if (defaults.depth) options.resolve("depth", *defaults.depth);
-  if (defaults.patience) options.resolve("patience", *defaults.patience);
-
-  WideningSettings settings{
-      SearchSettings::from(options, model, threads),
-      widening_schedule(options.resolve("k_observation", defaults.k_observation),
-                        options.resolve("alpha_observation", defaults.alpha_observation))};
-  const double factor = options.resolve("k_action", defaults.k_action);
-  const double exponent = options.resolve("alpha_action", defaults.alpha_action);
+WideningSettings WideningSettings::from(Options& options, const Model& model, int threads) {
+  WideningSettings settings{SearchSettings::from(options, model, threads),
+                            widening_schedule(options.resolve("k_observation", 5.0),
+                                              options.resolve("alpha_observation", 0.1))};
+  const double factor = options.resolve("k_action", 20.0);
+  const double exponent = options.resolve("alpha_action", 0.05);
   if (!model.info().actions.discrete()) {
     settings.action_openings = widening_schedule(factor, exponent);
   }

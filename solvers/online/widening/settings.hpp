@@ -16,9 +16,8 @@ struct WideningSettings : SearchSettings {
   std::vector<float> branch_openings;  // The schedule for an action's observations.
 
   static std::vector<OptionSpec> options();
-  // Resolves each "auto" from `defaults`. Throws a UsageError if the options do not suit the model.
-  static WideningSettings from(Options& options, const Model& model, int threads,
-                               const WideningDefaults& defaults);
+  // Resolves each "auto". Throws a UsageError if the options do not suit the model.
+  static WideningSettings from(Options& options, const Model& model, int threads);
 };
 
 }  // namespace fogbench
