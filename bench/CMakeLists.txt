@@ -1,11 +1,11 @@
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 fogbench_add_layer(bench EXCLUDE "^(cli|micro|startup)/")
 target_link_libraries(fogbench_bench PUBLIC fogbench_solvers nlohmann_json::nlohmann_json
-                                     PRIVATE tomlplusplus::tomlplusplus)
+                                     PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus)
 
 # The commit goes into one tiny file, rewritten only when it changes, so nothing else recompiles.
 set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
