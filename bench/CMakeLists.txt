@@ -1,9 +1,8 @@
-find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-fogbench_add_layer(bench EXCLUDE "^(cli|micro|startup)/")
+fogbench_add_layer(bench EXCLUDE "^(cli|micro|mpi|startup)/")
 target_link_libraries(fogbench_bench PUBLIC fogbench_solvers nlohmann_json::nlohmann_json
                                      PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus)
 
@@ -19,8 +18,7 @@ set_property(SOURCE study/provenance.cpp PROPERTY COMPILE_DEFINITIONS
   FOGBENCH_BUILD_TYPE="$<CONFIG>" FOGBENCH_SANITIZE="${FOGBENCH_SANITIZE}"
   FOGBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
-add_library(fogbench_startup OBJECT startup/cpu_check.cpp)
-target_link_libraries(fogbench_startup PRIVATE fogbench_flags)
+add_subdirectory(startup)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_library(fogbench_cli OBJECT ${commands})
@@ -33,14 +31,33 @@ target_compile_options(fogbench_bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 add_executable(fogbench)
 target_link_libraries(fogbench PRIVATE fogbench_cli)
 fogbench_link_registries(fogbench)
+set_property(TARGET fogbench PROPERTY ENABLE_EXPORTS ON)  # Plug-ins call into it.
+fogbench_publish(fogbench)
 
-file(GLOB microbenchmarks CONFIGURE_DEPENDS micro/*.cpp)
-add_executable(fogbench-micro ${microbenchmarks})
-target_link_libraries(fogbench-micro PRIVATE fogbench_bench benchmark::benchmark)
-fogbench_link_registries(fogbench-micro)
+set(MPI_CXX_SKIP_MPICXX ON)
+if(FOGBENCH_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(FOGBENCH_MPI AND MPI_CXX_FOUND)
+  add_executable(fogbench-mpi mpi/relay.cpp)
+  target_compile_features(fogbench-mpi PRIVATE cxx_std_20)
+  target_link_libraries(fogbench-mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(fogbench fogbench-mpi)
+  install(TARGETS fogbench-mpi)
+else()
+  message(STATUS "fogbench: building without MPI")
+endif()
 
-# What scripts/run builds.
-add_custom_target(programs DEPENDS fogbench fogbench-micro)
+if(FOGBENCH_MICRO)
+  find_package(benchmark REQUIRED)
+  file(GLOB microbenchmarks CONFIGURE_DEPENDS micro/*.cpp)
+  add_executable(fogbench-micro ${microbenchmarks})
+  target_link_libraries(fogbench-micro PRIVATE fogbench_bench benchmark::benchmark)
+  fogbench_link_registries(fogbench-micro)
+  install(TARGETS fogbench-micro)
+  # What scripts/run builds.
+  add_custom_target(programs DEPENDS fogbench fogbench-micro)
+endif()
 
 # fogbench looks for its plotting script beside itself.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/plot ${PROJECT_BINARY_DIR}/fogbench-plot SYMBOLIC)

@@ -3,6 +3,11 @@
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# A project that builds on fogbench may have chosen no build type, which would mean no optimisation.
+set(fogbench_optimised "$<$<CONFIG:>:-O3;-DNDEBUG>")
+add_compile_options("${fogbench_optimised}")
+# Libraries outside the system's folders, such as conda's, are still found after an install.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -27,6 +32,7 @@ if(FOGBENCH_ARCH STREQUAL "portable")
 endif()
 
 add_library(fogbench_flags INTERFACE)
+fogbench_publish(fogbench_flags)
 target_compile_features(fogbench_flags INTERFACE cxx_std_20)
 target_compile_options(fogbench_flags INTERFACE -march=${fogbench_march} -fno-math-errno)
 # Without these, Highway 1.0 falls back to SSSE3 on the x86-64-v* levels and fails on the newest

@@ -22,19 +22,18 @@ function(fogbench_add_layer name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/fogbench/${name} SYMBOLIC)
 
   add_library(fogbench_${name} STATIC ${sources})
-  target_include_directories(fogbench_${name} PUBLIC ${include_root})
+  target_include_directories(fogbench_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   target_link_libraries(fogbench_${name} PUBLIC fogbench_flags)
 endfunction()
 
-# Linked through this, the layers are listed once, after all that use them. A whole archive that
-# was listed twice would define everything twice.
-add_library(fogbench_registries INTERFACE)
-target_link_libraries(fogbench_registries INTERFACE fogbench_solvers)
-
-# Domains and solvers register themselves and nothing names them, so a program must keep every
-# object file of their layers. It also gets the check that the CPU can run it.
-function(fogbench_link_registries program)
-  target_link_libraries(${program} PRIVATE fogbench_registries fogbench_startup)
-  set_property(TARGET ${program} APPEND PROPERTY
-               LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,fogbench_solvers,fogbench_domains")
+# Installs fogbench_NAME, and names it fogbench::NAME here as find_package does.
+function(fogbench_publish target)
+  string(REGEX REPLACE "^fogbench_" "" name ${target})
+  if(target STREQUAL "fogbench")
+    add_executable(fogbench::${name} ALIAS ${target})
+  else()
+    add_library(fogbench::${name} ALIAS ${target})
+  endif()
+  set_property(TARGET ${target} PROPERTY EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT fogbench INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()

@@ -3,4 +3,5 @@ find_package(pugixml REQUIRED)
 fogbench_add_layer(domains)
 # The solvers read policy files with the same XML helper.
 target_link_libraries(fogbench_domains PUBLIC fogbench_kernels pugixml::pugixml
-                                       PRIVATE Eigen3::Eigen)
+                                       PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+fogbench_publish(fogbench_domains)

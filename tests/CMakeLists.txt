@@ -26,6 +26,7 @@ endif()
 add_executable(fogbench-faulty bench/cli/faulty_solver.cpp)
 target_link_libraries(fogbench-faulty PRIVATE fogbench_cli)
 fogbench_link_registries(fogbench-faulty)
+add_dependencies(fogbench-faulty fogbench)  # For the programs that it looks for beside itself.
 
 file(GLOB scripts CONFIGURE_DEPENDS bench/cli/*_test.py)
 foreach(script IN LISTS scripts)

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "fogbench/bench/cli/command.hpp"
+#include "fogbench/bench/study/plugins.hpp"
 #include "fogbench/bench/study/provenance.hpp"
 #include "fogbench/kernels/error.hpp"
 
@@ -67,6 +68,8 @@ void run_command(const CommandEntry& entry, int count, char** words) {
   const std::unique_ptr<Command> command = entry.make();
   Flags flags;
   command->describe(flags);
+  const std::size_t plugin_flag = flags.all().size();
+  flags.add("--plugin", "FILE", "A library of your own domains and solvers; may repeat", load_plugin).repeatable();
   bool as_json = false;
   flags.toggle("--json", as_json, "Print one JSON object in place of the table");
 
@@ -84,8 +87,10 @@ void run_command(const CommandEntry& entry, int count, char** words) {
     throw UsageError(fmt::format("{}; see '{} --help'", error.what(), app.get_name()));
   }
   refuse_extras(app, flags);
+  // Plug-ins come first, as other flags may name what they add.
+  read_values(flags.all()[plugin_flag], options[plugin_flag]->results());
   for (std::size_t index = 0; index < options.size(); ++index) {
-    read_values(flags.all()[index], options[index]->results());
+    if (index != plugin_flag) read_values(flags.all()[index], options[index]->results());
   }
   command->run(Output(as_json));
 }

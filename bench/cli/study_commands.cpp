@@ -11,6 +11,7 @@
 #include "fogbench/bench/study/machine.hpp"
 #include "fogbench/bench/study/manifest.hpp"
 #include "fogbench/bench/study/report.hpp"
+#include "fogbench/bench/study/result_folder.hpp"
 #include "fogbench/bench/study/study_file.hpp"
 #include "fogbench/bench/study/study_run.hpp"
 
@@ -38,8 +39,12 @@ class StudyCommand : public Command {
 
   void describe_shard(Flags& flags) {
     flags.add("--shard", "i/n", "Play only the i-th of n parts, counting from 1",
-              [this](const std::string& value) { options_.shard = Shard::parse(value); });
+              [this](const std::string& value) { options_.shard = Shard::parse(value);
+options_.joins_ranks = false;  // The user has divided the study already.
+ });
   }
+
+  void prepare_to_resume() const { load_plugins_to_resume(options_.folder); }
 
   void play(Study study, const Output& output) const {
     if (timeout_seconds_ > 0) study.timeout_seconds = timeout_seconds_;
@@ -48,6 +53,7 @@ class StudyCommand : public Command {
       std::signal(SIGINT, SIG_IGN);
     }
     const Json summary = run_study(study, options_);
+    if (summary.is_null()) return;
     output.print(summary, summary_table(summary));
     if (options_.shard.count > 1) {
       tell("when all the shards have ended, 'fogbench report' writes the table and the plots");
@@ -62,7 +68,7 @@ class StudyCommand : public Command {
   }
 
  private:
-  RunOptions options_;
+  RunOptions options_{.joins_ranks = true};
   int timeout_seconds_ = 0;
 };
 
@@ -85,6 +91,7 @@ class EvalCommand final : public StudyCommand {
   }
 
   void run(const Output& output) override {
+    prepare_to_resume();
     for (const std::string& solver : solvers_) {
       setting_.solver = solver;
       for (const Budget& budget : budgets_) study_.add({setting_, budget, episodes_});
@@ -113,7 +120,7 @@ class RunCommand final : public StudyCommand {
 
   void run(const Output& output) override {
     Study study =
-        parse_study(read_file(file_, kMaxStudyBytes), file_, Machine::here().usable_cores());
+        parse_study(read_file(file_, kMaxStudyBytes), file_, Machine::here().usable_cores(), [this] { prepare_to_resume(); });
     study.seed = seed_.value_or(study.seed);
     play(std::move(study), output);
   }

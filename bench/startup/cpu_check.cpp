@@ -1,5 +1,5 @@
-// Stops a program with a message, before any other code of ours runs, if the CPU lacks an
-// instruction set that the build was allowed to use. x86-64 only.
+// Stops a program or a plug-in with a message, before any other code of ours runs, if the CPU lacks
+// an instruction set that the build was allowed to use. x86-64 only.
 
 #ifdef __x86_64__
 

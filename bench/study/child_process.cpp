@@ -1,7 +1,7 @@
 #include "fogbench/bench/study/child_process.hpp"
 
 #include <fmt/format.h>
-#include <sys/prctl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,7 +12,9 @@
 #include <cstdio>
 #include <cstring>
 #include <optional>
+#include <utility>
 
+#include "fogbench/bench/study/processes.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -27,11 +29,7 @@ void send_message(int socket, Kind kind, std::string_view text) {
   const Header header = {static_cast<std::uint64_t>(kind), text.size()};
   std::string bytes(reinterpret_cast<const char*>(header.data()), sizeof header);
   bytes += text;
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count = ::send(socket, &bytes[done], bytes.size() - done, MSG_NOSIGNAL);
-    if (count < 0 && errno != EINTR) return;
-    if (count > 0) done += count;
-  }
+  send_all(socket, bytes);
 }
 
 bool receive_bytes(int socket, char* bytes, std::size_t size) {
@@ -65,12 +63,10 @@ Message answer(const ChildProcess::Handler& handler, const std::string& request,
   }
 }
 
-[[noreturn]] void serve(const ChildProcess::Handler& handler, int socket, pid_t parent) noexcept {
+[[noreturn]] void serve(const ChildProcess::Handler& handler, int socket) noexcept {
   // Ctrl-C and schedulers signal the whole group. A child that died of that first would be taken
   // for a failed episode, so it waits to go with its parent.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(signal, SIG_IGN);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(1);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) std::signal(signal, SIG_IGN);
   // What a solver prints must not end up inside the parent's JSON.
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
@@ -85,17 +81,10 @@ Message answer(const ChildProcess::Handler& handler, const std::string& request,
 }  // namespace
 
 ChildProcess::ChildProcess(const Handler& handler) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw_errno("cannot connect to a worker process");
-  }
-  socket_ = Descriptor(ends[0]);
-  const Descriptor childs_end(ends[1]);
-  const pid_t parent = getpid();
-  std::fflush(nullptr);
-  id_ = fork();
-  if (id_ < 0) throw_errno("cannot start a worker process");
-  if (id_ == 0) serve(handler, childs_end.number(), parent);
+  Forked child = fork_with_socket();
+  if (child.id == 0) serve(handler, child.socket.number());
+  id_ = child.id;
+  socket_ = std::move(child.socket);
 }
 
 ChildProcess::~ChildProcess() {
@@ -104,10 +93,7 @@ ChildProcess::~ChildProcess() {
 
 int ChildProcess::reap() {
   kill(id_, SIGKILL);
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  id_ = -1;
-  return status;
+  return wait_for(std::exchange(id_, -1));
 }
 
 void ChildProcess::send(std::string_view request) const {
@@ -126,10 +112,18 @@ Message ChildProcess::receive() {
   return {Kind::kCrashed, fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status)))};
 }
 
-std::string ChildProcess::ask(std::string_view request) {
+std::string ChildProcess::ask(std::string_view request, int timeout_seconds) {
   send(request);
-  Message message = receive();
-  while (message.kind == Kind::kPulse) message = receive();
+  Message message{Kind::kPulse, ""};
+  while (message.kind == Kind::kPulse) {
+    pollfd answer{socket(), POLLIN, 0};
+    // A second at a time, so that a suspended process is not taken for a hung one.
+    for (int waited = 1; timeout_seconds > 0 && poll(&answer, 1, 1000) <= 0; ++waited) {
+      if (waited < timeout_seconds) continue;
+      throw std::runtime_error(fmt::format("it gave no answer in {} s", timeout_seconds));
+    }
+    message = receive();
+  }
   if (message.kind == Kind::kUsageError) throw UsageError(message.text);
   if (message.kind != Kind::kAnswer) throw std::runtime_error(message.text);
   return std::move(message.text);

@@ -38,8 +38,9 @@ class ChildProcess {
   Message receive();
   [[nodiscard]] int socket() const { return socket_.number(); }
 
-  // Sends and waits for the answer. Throws what the handler threw, or how the child died.
-  std::string ask(std::string_view request);
+  // Sends and waits for the answer. Throws what the handler threw, or how the child died,
+  // or that it was silent for longer than a timeout above 0.
+  std::string ask(std::string_view request, int timeout_seconds = 0);
 
  private:
   int reap();

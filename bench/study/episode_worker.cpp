@@ -22,6 +22,7 @@ Json measurements(const EpisodeResult& result, bool belief_was_read) {
       [&](const char* name, auto counter) { fields[name] = result.effort.*counter; });
   fields["belief_seconds"] = result.belief_seconds;
   fields["prepare_seconds"] = result.prepare_seconds;
+  if (!result.measures.empty()) fields["measures"] = result.measures;
   Json& times = fields["decision_nanoseconds"] = Json::array();
   for (const double seconds : result.decision_seconds) times.push_back(std::llround(seconds * 1e9));
   return fields;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 #include <map>
 #include <tuple>
@@ -25,15 +26,21 @@ std::optional<double> number_in(const fs::path& file, int position = 0) {
   return stream ? parse_number(word) : std::nullopt;
 }
 
-std::string read_cpu_model(const fs::path& root) {
+// Fills in the model and the id, from the first CPU in proc/cpuinfo.
+void read_cpu_kind(const fs::path& root, Machine& machine) {
   std::ifstream stream(root / "proc/cpuinfo");
+  std::map<std::string, std::string> field;
   for (std::string line; std::getline(stream, line);) {
     const std::size_t colon = line.find(": ");
     if (colon == std::string::npos) continue;
-    if (line.starts_with("model name")) return line.substr(colon + 2);
-    if (line.starts_with("CPU part")) return "Arm part " + line.substr(colon + 2);
+    field.emplace(boost::trim_copy(line.substr(0, colon)), line.substr(colon + 2));
   }
-  return "unknown";
+  const bool is_arm = field.contains("CPU part");
+  field.emplace("model name", is_arm ? "Arm part " + field["CPU part"] : "unknown");
+  machine.cpu_model = field["model name"];
+  machine.cpu_id =
+      is_arm ? fmt::format("{} {}", field["CPU implementer"], field["CPU part"])
+             : fmt::format("{} {}/{}", field["vendor_id"], field["cpu family"], field["model"]);
 }
 
 Cpu read_cpu(const fs::path& root, int id) {
@@ -94,7 +101,8 @@ Machine Machine::here() {
 }
 
 Machine Machine::read(const fs::path& root, const std::vector<int>& allowed_cpus) {
-  Machine machine{.cpu_model = read_cpu_model(root), .cpus = {}, .cpu_quota = read_quota(root)};
+  Machine machine{.cpu_model = {}, .cpus = {}, .cpu_quota = read_quota(root)};
+  read_cpu_kind(root, machine);
   std::map<std::tuple<int, int, int>, int> seen_on_core;
   for (const int id : allowed_cpus) {
     Cpu cpu = read_cpu(root, id);

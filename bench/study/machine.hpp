@@ -19,6 +19,8 @@ struct Cpu {
 // The part of a machine that this process may use.
 struct Machine {
   std::string cpu_model;
+  // The maker and the design's numbers. Clouds give unlike CPUs one name, such as "AMD EPYC".
+  std::string cpu_id = {};
   // In the order to fill them: a CPU of every core, node after node, and only then hyperthreads.
   std::vector<Cpu> cpus;
   std::optional<double> cpu_quota;  // A container's limit, in CPUs.

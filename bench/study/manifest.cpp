@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "fogbench/bench/study/plugins.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -37,6 +38,8 @@ void require_same(const Json& held, const Json& wanted, const std::string& path)
 Json make_manifest(const Study& study, const Json& provenance) {
   Json manifest = {{"format", kFormat}, {"format_version", kFormatVersion}, {"seed", study.seed}};
   manifest.update(provenance);
+  manifest["base_folder"] = std::filesystem::canonical(study.base_folder).string();
+  manifest["plugins"] = plugin_records(Json::array());
   manifest["cells"] = resolve_cells(study);
   return manifest;
 }
@@ -60,6 +63,8 @@ Json extend_manifest(const Json& held, const Json& wanted) {
   for (const Json& cell : held.at("cells")) unmatched[identity(cell)] = &cell;
 
   Json extended = held;
+  extended["base_folder"] = wanted.at("base_folder");
+  extended["plugins"] = plugin_records(held.value("plugins", Json::array()));
   extended["cells"] = wanted.at("cells");
   std::size_t next_id = held.at("cells").size();
   for (Json& cell : extended["cells"]) {

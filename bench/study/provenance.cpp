@@ -6,6 +6,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "fogbench/bench/study/plugins.hpp"
 #include "fogbench/kernels/simd_target.hpp"
 
 namespace fogbench {
@@ -23,7 +24,7 @@ Json provenance(const Machine& machine) {
     cpus.push_back(
         {{"id", cpu.id}, {"package", cpu.package}, {"core", cpu.core}, {"node", cpu.node}});
   }
-  return {{"started", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+  Json origin = {{"started", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
           {"build",
            {{"version", FOGBENCH_VERSION},
             {"commit", commit()},
@@ -36,10 +37,16 @@ Json provenance(const Machine& machine) {
            {{"name", system.nodename},
             {"system", fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
             {"cpu_model", machine.cpu_model},
+            {"cpu_id", machine.cpu_id},
             {"usable_cpus", machine.usable_cpus()},
             {"usable_cores", machine.usable_cores()},
             {"cpu_quota", machine.cpu_quota ? Json(*machine.cpu_quota) : Json()},
             {"cpus", cpus}}}};
+  // A plug-in that was built again makes another build.
+  for (const Plugin& plugin : loaded_plugins()) {
+    origin["build"]["plugins"].push_back(plugin.checksum);
+  }
+  return origin;
 }
 
 }  // namespace fogbench

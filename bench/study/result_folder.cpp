@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fogbench/bench/study/manifest.hpp"
+#include "fogbench/bench/study/plugins.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -130,15 +131,25 @@ Json continued_manifest(const fs::path& folder, const Json& wanted) {
   });
 }
 
+void load_plugins_to_resume(const fs::path& folder) {
+  std::error_code ignored;
+  if (folder.empty() || !fs::exists(folder / kManifest, ignored)) return;
+  load_recorded_plugins(read_manifest(folder / kManifest));
+}
+
 ResultWriter::ResultWriter(const fs::path& folder, const Json& manifest, const Shard& shard)
     : folder_(made(folder)),
       rows_path_(folder / fmt::format("episodes-{}-of-{}.jsonl", shard.number, shard.count)),
       lock_(folder, shard),
       earlier_(read_under(continued_manifest(folder, manifest), folder)) {
   replace_file(folder / kManifest, to_page(earlier_.manifest()));
+  // Only shards of this same division can be running, so the files of any other are at rest.
+  const std::string live = fmt::format("-of-{}.jsonl", shard.count);
+  for (const fs::path& file : row_files(folder)) {
+    if (file == rows_path_ || !file.string().ends_with(live)) mend_last_line(file);
+  }
   lock_.end_set_up();
   rows_ = Descriptor(rows_path_, O_WRONLY | O_APPEND);
-  mend_last_line(rows_path_);
 }
 
 void ResultWriter::add_run(const Json& run) const {

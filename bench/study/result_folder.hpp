@@ -17,6 +17,9 @@ Results read_results(const std::filesystem::path& folder);
 // holds another study.
 Json continued_manifest(const std::filesystem::path& folder, const Json& wanted);
 
+// Loads the plug-ins that the folder's study was run with, if it has one.
+void load_plugins_to_resume(const std::filesystem::path& folder);
+
 // The one process that adds a shard's rows to a folder.
 class ResultWriter {
  public:

@@ -10,7 +10,6 @@
 
 #include "fogbench/bench/study/episode_worker.hpp"
 #include "fogbench/bench/study/limits.hpp"
-#include "fogbench/bench/study/study_progress.hpp"
 #include "fogbench/bench/study/text.hpp"
 
 namespace fogbench {
@@ -18,8 +17,6 @@ namespace {
 
 using Kind = ChildProcess::Kind;
 using Record = std::function<void(const PlayedEpisode&)>;
-
-constexpr int kTickMilliseconds = 500;
 
 // Far beyond what a working solver needs, so that only a hang meets it.
 double step_limit_seconds(const Study& study, const Budget& budget) {
@@ -43,22 +40,21 @@ struct Worker {
 
 class Scheduler {
  public:
-  Scheduler(const Study& study, Backlog backlog, const Machine& machine, int jobs, Record record)
+  Scheduler(const Study& study, Backlog backlog, const Capacity& capacity, Record record)
       : study_(&study),
         backlog_(std::move(backlog)),
         record_(std::move(record)),
-        jobs_(study.pinned_cpus.empty() ? jobs : 1),
-        cpus_(machine.usable_cpus()),
-        capacity_(cpus_),
-        progress_(study, backlog_) {
+        jobs_(study.pinned_cpus.empty() ? capacity.jobs : 1),
+        cpus_(capacity.cpus),
+        capacity_(cpus_) {
     for (const StudyCell& cell : study.cells()) {
-      if (!cell.budget.counted()) capacity_ = machine.usable_cores();
+      if (!cell.budget.counted()) capacity_ = capacity.cores;
     }
   }
 
-  void run() {
+  void run(const std::function<void(std::size_t)>& tick) {
     for (hire(); !workers_.empty(); hire()) {
-      progress_.show(workers_.back().playing.cell);
+      tick(workers_.back().playing.cell);
       listen();
     }
   }
@@ -153,11 +149,11 @@ class Scheduler {
     return false;
   }
 
-  PlayedEpisode end(const Worker& worker, bool failed, std::string text) {
+  static PlayedEpisode end(const Worker& worker, bool failed, std::string text) {
     PlayedEpisode played = worker.playing;
     played.failed = failed;
     played.text = std::move(text);
-    progress_.add(played, seconds_since(worker.started));
+    played.seconds = seconds_since(worker.started);
     return played;
   }
 
@@ -168,7 +164,6 @@ class Scheduler {
   int cpus_;
   int capacity_;  // The load to stay within, unless the user chose the jobs.
   int load_ = 0;  // The threads of all the workers.
-  StudyProgress progress_;
   std::size_t next_cell_ = 0;
   std::list<Worker> workers_;
   std::set<std::pair<std::size_t, std::uint32_t>> killed_;
@@ -177,9 +172,9 @@ class Scheduler {
 
 }  // namespace
 
-void play_episodes(const Study& study, Backlog backlog, const Machine& machine, int jobs,
-                   const Record& record) {
-  Scheduler(study, std::move(backlog), machine, jobs, record).run();
+void play_episodes(const Study& study, Backlog backlog, const Capacity& capacity,
+                   const Record& record, const std::function<void(std::size_t)>& tick) {
+  Scheduler(study, std::move(backlog), capacity, record).run(tick);
 }
 
 }  // namespace fogbench

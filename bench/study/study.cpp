@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -11,15 +12,6 @@
 
 namespace fogbench {
 namespace {
-
-template <class Action>
-void with_origin(const std::string& origin, Action action) {
-  try {
-    action();
-  } catch (const UsageError& error) {
-    throw UsageError(origin + error.what());
-  }
-}
 
 // Lives in the child. Neighbouring cells mostly share a domain or a whole setting, and those can
 // be slow to build.
@@ -49,7 +41,39 @@ class Resolver {
   std::optional<Player> player_;
 };
 
+Json sweep_of(const StudyCell& cell) {
+  constexpr std::array kOwners = {"domain", "solver", "belief"};
+  Json options = Json::array();
+  for (const auto& [of, name, value] : cell.swept) {
+    options.push_back(
+        {{"of", kOwners[static_cast<std::size_t>(of)]}, {"name", name}, {"value", json_of(value)}});
+  }
+  return {{"domain_label", cell.unswept_domain_label},
+          {"solver_label", cell.unswept_solver_label},
+          {"options", options}};
+}
+
 }  // namespace
+
+void require_few_cells(std::size_t count) {
+  if (count <= kMaxCells) return;
+  throw UsageError(fmt::format(
+      "a study may have at most {} cells (domains x solvers x swept values x budgets x threads)",
+      kMaxCells));
+}
+
+void with_origin(const std::string& origin, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const UsageError& error) {
+    throw UsageError(origin + error.what());
+  }
+}
+
+void StudyCell::give_labels() {
+  if (domain_label.empty()) domain_label = setting.domain;
+  if (solver_label.empty()) solver_label = setting.solver;
+}
 
 std::string StudyCell::name() const {
   return fmt::format("{} on {} at {}{}", solver_label, domain_label, budget.text(),
@@ -57,33 +81,31 @@ std::string StudyCell::name() const {
 }
 
 void Study::add(StudyCell cell) {
-  if (cell.domain_label.empty()) cell.domain_label = cell.setting.domain;
-  if (cell.solver_label.empty()) cell.solver_label = cell.setting.solver;
-  // These need no model, so a slip in the last solver is not kept waiting behind slow ones.
+  cell.give_labels();
+  const Setting& setting = cell.setting;
+  // These need no model, so a slip in the last cell is not kept waiting behind slow ones.
+  if (setting.domain.find(':') != std::string::npos) {
+    with_origin(cell.domain_origin, [&] { return Domain(setting.domain); });
+  }
   with_origin(cell.solver_origin, [&] {
-    Registry<SolverEntry>::configure(cell.setting.solver);
-    if (!cell.setting.belief.empty()) Registry<BeliefEntry>::configure(cell.setting.belief);
-  });
-  for (const StudyCell& other : cells_) {
-    if (other.budget != cell.budget || other.setting.threads != cell.setting.threads) continue;
-    if (other.setting == cell.setting) {
-      throw UsageError(fmt::format("{}{} is listed twice", cell.solver_origin, cell.name()));
+    Registry<SolverEntry>::configure(setting.solver);
+    if (!setting.belief.empty()) Registry<BeliefEntry>::configure(setting.belief);
+    const std::string effort = fmt::format("{} {}", cell.budget.text(), setting.threads);
+    const std::string horizon = std::to_string(setting.horizon);
+    if (!settings_.insert({setting.domain, setting.solver, setting.belief, horizon, effort}).second) {
+      throw UsageError(fmt::format("{} is listed twice", cell.name()));
     }
-    if (other.domain_label == cell.domain_label && other.solver_label == cell.solver_label) {
+    if (!labels_.insert({cell.domain_label, cell.solver_label, effort}).second) {
+      throw UsageError(fmt::format("two cells would be shown as '{}'; give one a label of its own",
+                                   cell.name()));
+    }
+    require_few_cells(cells_.size() + 1);
+    episodes_ += cell.episodes;
+    if (episodes_ > kMaxEpisodes) {
       throw UsageError(
-          fmt::format("{}two cells would be shown as '{}'; give one a label of its own",
-                      cell.solver_origin, cell.name()));
+          fmt::format("a study may have at most {} episodes over all its cells", kMaxEpisodes));
     }
-  }
-  if (cells_.size() == kMaxCells) {
-    throw UsageError(fmt::format(
-        "a study may have at most {} cells (domains x solvers x budgets x threads)", kMaxCells));
-  }
-  episodes_ += cell.episodes;
-  if (episodes_ > kMaxEpisodes) {
-    throw UsageError(
-        fmt::format("a study may have at most {} episodes over all its cells", kMaxEpisodes));
-  }
+  });
   cells_.push_back(std::move(cell));
 }
 
@@ -115,6 +137,7 @@ Json resolve_cells(const Study& study) {
                      {"domain_label", cell.domain_label},
                      {"solver_label", cell.solver_label},
                      {"resolved", resolved}});
+    if (!cell.swept.empty()) cells.back()["sweep"] = sweep_of(cell);
   }
   // As they will read back from the manifest, even if a path is not UTF-8.
   return Json::parse(to_line(cells));

@@ -2,12 +2,22 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "fogbench/bench/study/player.hpp"
 
 namespace fogbench {
+
+// The value that a sweep gave one option of a cell.
+struct SweptOption {
+  enum class Of : std::uint8_t { kDomain, kSolver, kBelief };
+  Of of;
+  std::string name;
+  OptionValue value;
+};
 
 // One line of the results: a setting under a budget, for some episodes.
 struct StudyCell {
@@ -20,7 +30,13 @@ struct StudyCell {
   // "FILE:LINE: " for messages, if they come from a file.
   std::string domain_origin = {};
   std::string solver_origin = {};
+  // If a sweep made the cell: its values, and the labels before those were added to them.
+  std::vector<SweptOption> swept = {};
+  std::string unswept_domain_label = {};
+  std::string unswept_solver_label = {};
 
+  // Fills in the labels that are empty.
+  void give_labels();
   // Such as "pomcp on tag at 10ms with 2 threads".
   [[nodiscard]] std::string name() const;
 };
@@ -39,7 +55,16 @@ struct Study {
  private:
   std::vector<StudyCell> cells_;
   std::int64_t episodes_ = 0;
+  // To find a cell that comes twice, by what it plays and by how it is shown.
+  std::set<std::vector<std::string>> settings_;
+  std::set<std::vector<std::string>> labels_;
 };
+
+// Throws a UsageError if a study may not have so many.
+void require_few_cells(std::size_t count);
+
+// Puts `origin` before the message of any UsageError that the action throws.
+void with_origin(const std::string& origin, const std::function<void()>& action);
 
 // Builds each cell once, in a child process, and returns the manifest's list of them. Throws a
 // UsageError for a bad name or option, or for parts that do not fit.

@@ -6,8 +6,12 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <initializer_list>
+#include <map>
+#include <optional>
 
 #include "fogbench/bench/study/limits.hpp"
+#include "fogbench/bench/study/plugins.hpp"
+#include "fogbench/bench/study/sweep.hpp"
 #include "fogbench/bench/study/text.hpp"
 #include "fogbench/kernels/error.hpp"
 #include "fogbench/kernels/team.hpp"
@@ -16,6 +20,10 @@ namespace fogbench {
 namespace {
 
 using Keys = std::initializer_list<std::string_view>;
+using Of = SweptOption::Of;
+
+const Keys kStudyKeys = {"domains", "solvers", "budgets", "threads",     "episodes", "seed",
+                         "horizon", "belief",  "timeout", "cap_threads", "plugins"};
 
 // What a domain or a solver has, from the top of the file or from its own table.
 struct Entry {
@@ -27,17 +35,33 @@ struct Entry {
   std::string belief;
   std::vector<Budget> budgets;
   std::vector<int> threads = {1};
+  std::vector<Sweep> sweeps;
 };
+
+// A number, a text or a truth value, as it would be written on the command line.
+std::optional<std::string> spelling_of(const toml::node& node) {
+  if (node.is_string()) return boost::trim_copy(node.as_string()->get());
+  if (node.is_integer()) return fmt::to_string(node.as_integer()->get());
+  if (node.is_floating_point()) return fmt::to_string(node.as_floating_point()->get());
+  if (node.is_boolean()) return fmt::to_string(node.as_boolean()->get());
+  return std::nullopt;
+}
 
 class StudyReader {
  public:
   StudyReader(std::string file, int cores) : file_(std::move(file)), most_threads_(cores) {}
 
-  Study read(const toml::table& top) {
-    check_keys(top, "a study",
-               {"domains", "solvers", "budgets", "threads", "episodes", "seed", "horizon", "belief",
-                "timeout", "cap_threads"});
+  Study read(const toml::table& top, const std::function<void()>& after_plugins) {
+    check_keys(top, "a study", kStudyKeys);
     Study study;
+    study.base_folder = std::filesystem::absolute(file_).parent_path();
+    if (const auto* node = top.get("plugins")) {
+      for (const toml::node* item : items(*node, "plugins")) {
+        const std::string path = text(*item, "a plug-in");
+        parsed(*item, [&] { load_plugin(study.base_folder / path); });
+      }
+    }
+    if (after_plugins) after_plugins();
     if (const auto* node = top.get("seed")) study.seed = integer(*node, "seed", 0, kMaxSeed);
     if (const auto* node = top.get("timeout")) {
       study.timeout_seconds = static_cast<int>(integer(*node, "timeout", 1, kMaxTimeoutSeconds));
@@ -48,9 +72,10 @@ class StudyReader {
 
     Entry shared;
     read_settings(top, shared);
-    const auto domains = entries(top, "domain", shared, {"domain", "label", "horizon", "episodes"});
-    const auto solvers =
-        entries(top, "solver", shared, {"solver", "label", "budgets", "threads", "belief"});
+    const auto domains =
+        entries(top, "domain", shared, {"domain", "label", "horizon", "episodes", "sweep"});
+    const auto solvers = entries(top, "solver", shared,
+                                 {"solver", "label", "budgets", "threads", "belief", "sweep"});
     for (const Entry& domain : domains) {
       for (const Entry& solver : solvers) add_cells(domain, solver, study);
     }
@@ -67,7 +92,7 @@ class StudyReader {
   }
 
   template <class Parse>
-  auto parsed(const toml::node& node, Parse parse) const {
+  std::invoke_result_t<Parse> parsed(const toml::node& node, Parse parse) const {
     try {
       return parse();
     } catch (const UsageError& error) {
@@ -78,8 +103,12 @@ class StudyReader {
   void check_keys(const toml::table& table, std::string_view owner, Keys valid) const {
     for (const auto& [key, node] : table) {
       if (std::ranges::count(valid, key.str()) > 0) continue;
-      fail(node, fmt::format("{} has no key '{}'; its keys are {}", owner, key.str(),
-                             fmt::join(valid, ", ")));
+      // In TOML a [[table]] runs on to the next one, or to the end of the file.
+      const bool is_late = !table.is_inline() && std::ranges::count(kStudyKeys, key.str()) > 0;
+      fail(node,
+           fmt::format("{} has no key '{}'; {}its keys are {}", owner, key.str(),
+                       is_late ? "put the study's own keys above the first table, or else " : "",
+                       fmt::join(valid, ", ")));
     }
   }
 
@@ -92,10 +121,8 @@ class StudyReader {
   // 1000, 1e3 and "1000" are all one number.
   [[nodiscard]] std::int64_t integer(const toml::node& node, std::string_view key,
                                      std::int64_t lowest, std::int64_t highest) const {
-    std::string written = node.is_array() ? "a list" : "another kind of value";
-    if (node.is_string()) written = boost::trim_copy(node.as_string()->get());
-    if (node.is_integer()) written = fmt::to_string(node.as_integer()->get());
-    if (node.is_floating_point()) written = fmt::to_string(node.as_floating_point()->get());
+    const std::string written =
+        spelling_of(node).value_or(node.is_array() ? "a list" : "another kind of value");
     return parsed(node, [&] { return parse_integer(key, written, lowest, highest); });
   }
 
@@ -140,6 +167,28 @@ class StudyReader {
     }
   }
 
+  void read_sweeps(const toml::node& node, Of of, std::vector<Sweep>& sweeps) const {
+    if (!node.is_table()) fail(node, "a sweep is a table, such as sweep = { depth = [10, 20] }");
+    // A table sorts its keys, and cells should come in the order of the file.
+    std::map<toml::source_position, std::pair<std::string, const toml::node*>> options;
+    for (const auto& [key, values] : *node.as_table()) {
+      options[key.source().begin] = {std::string(key.str()), &values};
+    }
+    for (const auto& [position, option] : options) {
+      const auto& [name, values] = option;
+      if (of == Of::kSolver && name == "belief" && values->is_table()) {
+        read_sweeps(*values, Of::kBelief, sweeps);
+        continue;
+      }
+      Sweep& sweep = sweeps.emplace_back(Sweep{of, name, {}});
+      for (const toml::node* item : items(*values, name)) {
+        const std::optional<std::string> written = spelling_of(*item);
+        if (!written) fail(*item, fmt::format("the values of {} must be numbers or text", name));
+        sweep.values.push_back({*written, origin(item->source())});
+      }
+    }
+  }
+
   // The list under "domains" or "solvers". Each item is its text, or a table with these keys.
   [[nodiscard]] std::vector<Entry> entries(const toml::table& top, const std::string& kind,
                                            const Entry& shared, Keys keys) const {
@@ -153,6 +202,9 @@ class StudyReader {
       if (const toml::table* table = item->as_table()) {
         check_keys(*table, "a table in " + list_key, keys);
         read_settings(*table, entry);
+        if (const auto* sweep = table->get("sweep")) {
+          read_sweeps(*sweep, kind == "domain" ? Of::kDomain : Of::kSolver, entry.sweeps);
+        }
         name = table->get(kind);
         if (name == nullptr) fail(*item, fmt::format("this table needs {} = \"...\"", kind));
       }
@@ -171,15 +223,22 @@ class StudyReader {
       throw UsageError(solver.origin +
                        "'budgets' is set neither for the study nor for this solver");
     }
-    for (const int threads : solver.threads) {
-      for (const Budget& budget : solver.budgets) {
-        study.add({.setting = {domain.text, solver.text, solver.belief, threads, domain.horizon},
-                   .budget = budget,
-                   .episodes = domain.episodes,
-                   .domain_label = domain.label,
-                   .solver_label = solver.label,
-                   .domain_origin = domain.origin,
-                   .solver_origin = solver.origin});
+    std::vector<Sweep> sweeps = domain.sweeps;
+    sweeps.insert(sweeps.end(), solver.sweeps.begin(), solver.sweeps.end());
+    const StudyCell unswept{.setting = {domain.text, solver.text, solver.belief, 1, domain.horizon},
+                            .budget = {},
+                            .episodes = domain.episodes,
+                            .domain_label = domain.label,
+                            .solver_label = solver.label,
+                            .domain_origin = domain.origin,
+                            .solver_origin = solver.origin};
+    for (StudyCell& cell : swept_cells(unswept, sweeps)) {
+      for (const int threads : solver.threads) {
+        cell.setting.threads = threads;
+        for (const Budget& budget : solver.budgets) {
+          cell.budget = budget;
+          study.add(cell);
+        }
       }
     }
   }
@@ -190,7 +249,8 @@ class StudyReader {
 
 }  // namespace
 
-Study parse_study(std::string_view text, const std::filesystem::path& file, int cores) {
+Study parse_study(std::string_view text, const std::filesystem::path& file, int cores,
+                  const std::function<void()>& after_plugins) {
   StudyReader reader(file.string(), cores);
   toml::table top;
   try {
@@ -199,9 +259,7 @@ Study parse_study(std::string_view text, const std::filesystem::path& file, int 
     throw UsageError(fmt::format("{}this is not valid TOML in UTF-8: {}",
                                  reader.origin(error.source()), error.description()));
   }
-  Study study = reader.read(top);
-  study.base_folder = std::filesystem::absolute(file).parent_path();
-  return study;
+  return reader.read(top, after_plugins);
 }
 
 }  // namespace fogbench

@@ -25,18 +25,18 @@ StudyProgress::StudyProgress(const Study& study, const Backlog& backlog) : study
   }
 }
 
-void StudyProgress::add(const PlayedEpisode& played, double seconds) {
+void StudyProgress::add(const PlayedEpisode& played) {
   const StudyCell& cell = study_->cells()[played.cell];
   Pace& pace = pace_of_solver_[cell.setting.solver];
-  pace.seconds += seconds;
+  pace.seconds += played.seconds;
   pace.budget_seconds += budget_seconds(cell.budget);
-  spent_core_seconds_ += seconds * cell.setting.threads;
+  spent_core_seconds_ += played.seconds * cell.setting.threads;
   --left_[played.cell];
   ++played_;
   if (played.failed) ++failed_;
 }
 
-void StudyProgress::show(std::size_t current_cell) {
+void StudyProgress::show(std::string_view doing) {
   if (!bar_.due()) return;
   double core_seconds = spent_core_seconds_;
   for (std::size_t index = 0; index < left_.size(); ++index) {
@@ -50,7 +50,7 @@ void StudyProgress::show(std::size_t current_cell) {
   bar_.show(spent_core_seconds_ / core_seconds,
             fmt::format("{}/{} episodes{}  {}", played_, total_,
                         failed_ > 0 ? fmt::format(", {} failed", failed_) : "",
-                        study_->cells()[current_cell].name()));
+                        doing));
 }
 
 }  // namespace fogbench

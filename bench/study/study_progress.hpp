@@ -15,8 +15,9 @@ class StudyProgress {
  public:
   StudyProgress(const Study& study, const Backlog& backlog);
 
-  void add(const PlayedEpisode& played, double seconds);
-  void show(std::size_t current_cell);
+  void add(const PlayedEpisode& played);
+  [[nodiscard]] bool due() const { return bar_.due(); }
+  void show(std::string_view doing);
 
  private:
   struct Pace {

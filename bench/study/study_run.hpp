@@ -12,10 +12,13 @@ struct RunOptions {
   std::filesystem::path folder = {};  // Empty: keep no rows.
   int jobs = 0;                       // 0: as many as fit.
   Shard shard = {};
+  // Share the study with the other processes that mpirun started, if any. Once in a process.
+  bool joins_ranks = false;
 };
 
 // Checks the study, plays the episodes that the folder lacks, and returns the summary of all that
 // it then holds. Like anything that forks, it must come before this process makes any Team.
+// MPI ranks other than 0 return null.
 Json run_study(const Study& study, const RunOptions& options);
 
 // Throws what run_study would throw about the folder, but plays and writes nothing.

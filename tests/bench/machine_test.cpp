@@ -64,6 +64,13 @@ TEST_F(MachineTest, ASweepMeetsEveryBoundary) {
             (std::vector{1, 2, 3, 4, 7, 8, 9}));
 }
 
+TEST_F(MachineTest, TellsApartCpusOfOneName) {
+  write("proc/cpuinfo",
+        "vendor_id\t: AuthenticAMD\ncpu family\t: 25\nmodel\t\t: 17\nmodel name\t: AMD EPYC");
+  EXPECT_EQ(read().cpu_model, "AMD EPYC");
+  EXPECT_EQ(read().cpu_id, "AuthenticAMD 25/17");
+}
+
 TEST_F(MachineTest, CountsOnlyTheCoresInTheMask) {
   const Machine machine = read({0, 64, 66});
   EXPECT_EQ(machine.usable_cpus(), 3);

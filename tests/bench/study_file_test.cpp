@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -44,6 +46,49 @@ TEST(StudyFile, TablesOverrideTheTop) {
       threads = [2, 4, 8])"),
               ElementsAre("random on T at 1ms x7", "random on T at 2ms x7",
                           "R on T at 5sims with 2 threads x7"));
+}
+
+TEST(StudyFile, SweepsGiveEveryCombinationInTheOrderWritten) {
+  const Study study = parse_study(R"(
+      episodes = 1
+      budgets = "1ms"
+      domains = { domain = "rocksample:rocks=3", label = "R", sweep = { size = [4, 5] } }
+      [[solvers]]
+      solver = "pomcp"
+      belief = "particles"
+      sweep.exploration = [0.5, 1e1]
+      sweep.batch = 8
+      sweep.belief.count = ["100"])",
+                                  "s.toml", kCores);
+  ASSERT_EQ(study.cells().size(), 4);
+  const StudyCell& cell = study.cells()[1];
+  EXPECT_EQ(cell.setting, (Setting{"rocksample:rocks=3,size=4", "pomcp:exploration=10,batch=8",
+                                   "particles:count=100"}));
+  EXPECT_EQ(cell.name(), "pomcp, exploration=10, batch=8, belief.count=100 on R, size=4 at 1ms");
+  EXPECT_EQ(cell.unswept_domain_label, "R");
+  EXPECT_EQ(cell.swept[1].value, OptionValue(10.0));
+}
+
+TEST(StudyFile, NamesTheLineOfABadSweep) {
+  const std::string start =
+      "domains = 'tiger'\nbudgets = '1ms'\nepisodes = 5\n[[solvers]]\nsolver = 'pomcp:batch=2'\n";
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"sweep = [1]", ":6: a sweep is a table"},
+           {"sweep.dept = [1]", ":6: pomcp has no option 'dept'"},
+           {"sweep.depth = [1,\n-1]", ":7: pomcp: depth must be"},
+           {"sweep.depth = '1,2'", ":6: a sweep's values are a list"},
+           {"sweep.depth = [1, 1.0]", "listed twice"},
+           {"sweep.batch = [1]", ":6: pomcp: batch is set twice"},
+           {"sweep.belief.count = [1]", ":6: a sweep of the belief needs its name"},
+           {"seed = 1",
+            ":6: a table in solvers has no key 'seed'; put the study's own keys above"}}) {
+    EXPECT_THAT(refusal_of(start + line), HasSubstr(cause));
+  }
+  std::string hundreds = "[";
+  for (int value = 1; value <= 101; ++value) hundreds += std::to_string(value) + ',';
+  EXPECT_THAT(
+      refusal_of(start + "sweep.depth = " + hundreds + "]\nsweep.patience = " + hundreds + "]"),
+      HasSubstr(":7: a study may have at most 10000 cells"));
 }
 
 TEST(StudyFile, ReadsTheSameAsPeopleSaveIt) {

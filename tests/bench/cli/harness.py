@@ -37,9 +37,11 @@ class CliTest(unittest.TestCase):
         self.environment = {**os.environ, "FOGBENCH_PYTHON": "false"}
 
     def start(self, words: str, *more: str, **options: Any) -> "subprocess.Popen[str]":
-        process = subprocess.Popen([str(BUILD / self.program), *words.split(), *more], text=True,
-                                   cwd=self.folder, env=self.environment, stdout=subprocess.PIPE,
-                                   stderr=subprocess.PIPE, **options)
+        return self.spawn([str(BUILD / self.program), *words.split(), *more], **options)
+
+    def spawn(self, command: list[str], **options: Any) -> "subprocess.Popen[str]":
+        process = subprocess.Popen(command, text=True, cwd=self.folder, env=self.environment,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process

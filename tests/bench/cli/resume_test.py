@@ -82,6 +82,13 @@ class Resume(CliTest):
             self.assertEqual(self.rows_written(), 60)
         self.assert_as_one_run()
 
+    def test_a_row_cut_short_goes_when_the_study_is_divided_anew(self) -> None:
+        self.call(f"{RUN} --shard 1/2")
+        rows, = self.out.glob("*.jsonl")
+        os.truncate(rows, rows.stat().st_size - 50)
+        self.call(RUN)
+        self.assert_as_one_run()
+
     def test_more_episodes_and_a_new_solver_extend_it(self) -> None:
         self.write(STUDY.replace(', "faulty:fault=slow,chance=0.1"', "").replace("30", "10"))
         self.call(RUN)

@@ -1,0 +1,15 @@
+# What find_package(fogbench) reads.
+
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(fogbench_FOUND FALSE)
+  set(fogbench_NOT_FOUND_MESSAGE "fogbench needs CMake 3.25 or later")
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+foreach(fogbench_dependency Boost fmt hwy pugixml TBB Threads)
+  find_dependency(${fogbench_dependency})
+endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Linking.cmake)
