@@ -13,7 +13,7 @@ namespace fogbench {
 
 namespace fs = std::filesystem;
 
-void draw_plots(const std::string& kind, const fs::path& data, const fs::path& folder) {
+bool draw_plots(const std::string& kind, const fs::path& data, const fs::path& folder) {
   std::error_code ignored;
   const fs::path script =
       fs::read_symlink("/proc/self/exe", ignored).replace_filename("fogbench-plot");
@@ -34,6 +34,7 @@ void draw_plots(const std::string& kind, const fs::path& data, const fs::path& f
                     "them from that file",
                     data.string(), kind));
   }
+  return status == 0;
 }
 
 }  // namespace fogbench

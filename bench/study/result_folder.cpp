@@ -58,7 +58,7 @@ void read_rows(const fs::path& file, Results& results) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
     if (stream.eof() && !Json::accept(line)) break;
     try {
-      results.add_row(Json::parse(line));
+      results.add_line(line);
     } catch (const std::exception& error) {
       throw UsageError(fmt::format(
           "{}:{}: this is not an episode's row ({}); delete the line, and running the study will "

@@ -6,17 +6,43 @@
 
 namespace fogbench {
 
-Estimate estimate_mean(std::span<const double> sample) {
-  if (sample.empty()) return {};
-  const auto count = static_cast<double>(sample.size());
-  const double mean = std::accumulate(sample.begin(), sample.end(), 0.0) / count;
-  if (sample.size() == 1) return {.value = mean};
+SampleMean::SampleMean(std::span<const double> sample)
+    : count_(static_cast<double>(sample.size())) {
+  if (sample.empty()) return;
+  // Summed from the first value, equal values have a variance of exactly 0.
+  double offsets = 0;
+  for (const double value : sample) offsets += value - sample.front();
+  mean_ = sample.front() + (offsets / count_);
+  if (count_ < 2) return;
 
   double squares = 0;
-  for (const double value : sample) squares += (value - mean) * (value - mean);
-  const double error = std::sqrt(squares / (count - 1) / count);
-  const double reach = error * boost::math::quantile(boost::math::students_t(count - 1), 0.975);
-  return {mean, error, mean - reach, mean + reach};
+  double cubes = 0;
+  for (const double value : sample) {
+    const double gap = value - mean_;
+    squares += gap * gap;
+    cubes += gap * gap * gap;
+  }
+  variance_ = squares / (count_ - 1) / count_;
+  if (count_ > 2 && squares > 0) lean_ = cubes / squares / (count_ - 2);
+}
+
+Estimate SampleMean::estimate(double miss_chance) const {
+  if (!std::isfinite(variance_)) return {.value = mean_};
+  const double t =
+      boost::math::quantile(complement(boost::math::students_t(count_ - 1), miss_chance / 2));
+  // The root of reach^2 = t^2 (variance + lean * reach).
+  const auto reach = [&](double lean) {
+    const double shift = t * t * std::max(lean, 0.0) / 2;
+    return shift + std::sqrt((shift * shift) + (t * t * variance_));
+  };
+  return {mean_, std::sqrt(variance_), mean_ - reach(-lean_), mean_ + reach(lean_)};
+}
+
+double SampleMean::p_value() const {
+  if (!std::isfinite(variance_)) return kUnknown;
+  if (variance_ == 0) return mean_ == 0 ? 1 : std::exp2(1 - count_);
+  const double score = std::abs(mean_) / std::sqrt(variance_ + std::max(-lean_ * mean_, 0.0));
+  return 2 * cdf(complement(boost::math::students_t(count_ - 1), score));
 }
 
 Estimate estimate_median(std::vector<double> sample) {

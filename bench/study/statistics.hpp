@@ -20,8 +20,37 @@ struct Estimate {
   double high = kUnknown;
 };
 
-// The interval is Student's t. One value gives only a mean.
-Estimate estimate_mean(std::span<const double> sample);
+// The chance that an interval misses, or that any of a family of intervals does.
+inline constexpr double kMissChance = 0.05;
+
+// What a sample says about its mean.
+//
+// Student's t interval is too short on the side of a long tail: a sample with too few of the rare
+// values has both a wrong mean and a small variance. So on that side the variance is taken where
+// the interval ends, to first order in the third moment. For a proportion that gives Wilson's
+// (1927) limit. The other side is Student's.
+class SampleMean {
+ public:
+  // If any value is NaN, nothing is known.
+  explicit SampleMean(std::span<const double> sample);
+
+  // One value gives only a mean.
+  [[nodiscard]] Estimate estimate(double miss_chance = kMissChance) const;
+
+  // Two-sided, against a mean of 0: the miss chance at which the interval just reaches 0. Values
+  // that are all equal have no spread to judge by, and get the sign test's.
+  [[nodiscard]] double p_value() const;
+
+ private:
+  double count_;
+  double mean_ = kUnknown;
+  double variance_ = kUnknown;  // Of the mean.
+  double lean_ = 0;             // What that variance gains as the true mean rises by 1.
+};
+
+inline Estimate estimate_mean(std::span<const double> sample) {
+  return SampleMean(sample).estimate();
+}
 
 // The interval lies between two of the values, and assumes nothing of their distribution. Fewer
 // than six cannot give 95%, and so give only a median. There is no standard error.

@@ -6,8 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "fogbench/bench/study/manifest.hpp"
-#include "fogbench/bench/study/statistics.hpp"
+#include "fogbench/bench/report/cells.hpp"
+#include "fogbench/bench/report/comparisons.hpp"
+#include "fogbench/bench/report/notes.hpp"
+#include "fogbench/bench/report/sweeps.hpp"
 #include "fogbench/kernels/error.hpp"
 
 namespace fogbench {
@@ -20,31 +22,45 @@ constexpr double kOverrun = 1.05;
 
 // A failed episode counts as `lowest`, since leaving it out would reward a solver for crashing in
 // the hard ones. Without such a bound there is no honest mean.
-Estimate estimate_return(const std::vector<Outcome>& outcomes, double Outcome::* which,
-                         const Json& lowest) {
-  std::vector<double> returns;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.failed && lowest.is_null()) return {};
-    returns.push_back(outcome.failed ? lowest.get<double>() : outcome.*which);
-  }
-  return estimate_mean(returns);
+std::vector<double> values_of(const std::vector<Outcome>& outcomes, double Outcome::* which,
+                              double lowest) {
+  std::vector<double> values;
+  values.reserve(outcomes.size());
+  for (const Outcome& outcome : outcomes)
+    values.push_back(outcome.failed ? lowest : outcome.*which);
+  return values;
 }
 
-void add_returns(std::vector<Outcome> outcomes, const Json& resolved, Json& cell) {
+Returns add_returns(std::vector<Outcome> outcomes, const Json& resolved, Json& cell) {
   std::ranges::sort(outcomes, {}, &Outcome::episode);
-  const Estimate discounted =
-      estimate_return(outcomes, &Outcome::discounted_return, resolved.at("lowest_return"));
-  const Estimate undiscounted = estimate_return(outcomes, &Outcome::undiscounted_return,
-                                                resolved.at("lowest_undiscounted_return"));
+  Returns returns{.values = values_of(outcomes, &Outcome::discounted_return,
+                                      number_in(resolved.at("lowest_return")))};
+  for (const Outcome& outcome : outcomes) returns.episodes.push_back(outcome.episode);
+  const Estimate undiscounted =
+      estimate_mean(values_of(outcomes, &Outcome::undiscounted_return,
+                              number_in(resolved.at("lowest_undiscounted_return"))));
   cell["episodes"] = outcomes.size();
   cell["failed"] = std::erase_if(outcomes, [](const Outcome& outcome) { return outcome.failed; });
-  cell["mean"] = discounted.value;
-  cell["stderr"] = discounted.standard_error;
-  cell["ci95_low"] = discounted.low;
-  cell["ci95_high"] = discounted.high;
+  cell.update(json_of(estimate_mean(returns.values)));
   cell["undiscounted_mean"] = undiscounted.value;
   cell["undiscounted_stderr"] = undiscounted.standard_error;
-  cell["completed_mean"] = estimate_return(outcomes, &Outcome::discounted_return, Json()).value;
+  cell["completed_mean"] =
+      estimate_mean(values_of(outcomes, &Outcome::discounted_return, kUnknown)).value;
+  return returns;
+}
+
+Json measures_of(const CellTally& tally) {
+  const auto completed = std::ranges::count(tally.outcomes, false, &Outcome::failed);
+  Json measures = Json::object();
+  for (auto [name, values] : tally.measures) {
+    values.resize(completed);
+    // Sorted, they add up the same in whatever order the episodes ended.
+    if (std::ranges::none_of(values, [](double value) { return std::isnan(value); })) {
+      std::ranges::sort(values);
+    }
+    measures[name] = json_of(estimate_mean(values));
+  }
+  return measures;
 }
 
 void add_costs(const CellTally& tally, const Budget& budget, Json& cell) {
@@ -72,92 +88,98 @@ const char* unit_of(const Budget& budget) {
   return budget.kind == Budget::Kind::kSteps ? "steps" : "simulations";
 }
 
-Json summarize_cell(const Json& planned, const Results& results) {
-  const CellTally& tally = results.tally(planned.at("id").get<std::size_t>());
-  const Budget budget = Budget::parse(planned.at("budget").get<std::string>());
-  Json cell;
-  for (const char* key : {"domain", "solver", "budget", "threads"}) cell[key] = planned.at(key);
-  add_returns(tally.outcomes, planned.at("resolved"), cell);
-  add_costs(tally, budget, cell);
-  cell["planned_episodes"] = planned.at("episodes");
-  cell["first_error"] = tally.first_error.empty() ? Json() : Json(tally.first_error);
-  cell["repeatable"] = planned.at("resolved").at("repeatable");
-  cell["oversubscribed"] = tally.oversubscribed;
-  cell["cpu_models"] = results.cpu_models(tally);
-  cell["budget_unit"] = unit_of(budget);
-  cell["budget_amount"] = budget.amount;
-  for (const char* key : {"id", "domain_label", "solver_label", "resolved"}) {
-    cell[key] = planned.at(key);
+class Summarizer {
+ public:
+  explicit Summarizer(const Results& results) : results_(&results), cpus_(results.cpu_names()) {
+    for (const Json& planned : results.manifest().at("cells")) add_cell(planned);
+    separate_unlike_cpus();
   }
-  return cell;
-}
 
-void note_cell(const Json& cell, std::vector<std::string>& notes) {
-  const auto note = [&](const std::string& text) {
-    notes.push_back(cell_name(cell) + ": " + text);
-  };
-  if (cell["failed"] > 0) {
-    const Json& lowest = cell["resolved"]["lowest_return"];
-    note(fmt::format("{} failed, {} ({}).", to_line(cell["failed"]),
-                     lowest.is_null() ? "and the domain has no lowest return to count them as"
-                                      : fmt::format("each counted as the lowest return, {:.4g}",
-                                                    lowest.get<double>()),
-                     cell["first_error"].get<std::string>()));
+  void finish(const Questions& questions, Json& summary) {
+    Json comparisons = compare(cells_, returns_, questions.baseline);
+    summary["notes"] = notes_on(cells_, builds_.size());
+    summary["cells"] = cells_;
+    summary.update(comparisons);
+    summary["targets"] = budgets_to_reach(cells_, questions.targets);
+    summary["sweeps"] = find_sweeps(cells_);
   }
-  if (cell["totals"]["full_arenas"] > 0) {
-    note(fmt::format("the tree ran out of memory in {} of {} decisions.",
-                     to_line(cell["totals"]["full_arenas"]), to_line(cell["decisions"])));
-  }
-}
 
-std::vector<std::string> notes_on(const Json& cells, const Results& results) {
-  std::vector<std::string> notes;
-  std::size_t missing = 0;
-  std::size_t oversubscribed = 0;
-  std::set<std::string> timed_cpus;
-  std::set<std::string> builds;
-  for (const Json& cell : cells) {
-    const CellTally& tally = results.tally(cell["id"].get<std::size_t>());
-    missing += tally.played.size() - tally.outcomes.size();
-    if (tally.oversubscribed) ++oversubscribed;
-    if (cell["budget_unit"] == "seconds") timed_cpus.merge(results.cpu_models(tally));
-    builds.merge(results.builds(tally));
-    note_cell(cell, notes);
+ private:
+  void add_cell(const Json& planned) {
+    const CellTally& tally = results_->tally(planned.at("id").get<std::size_t>());
+    const Budget budget = Budget::parse(text_in(planned, "budget"));
+    Json& cell = cells_.emplace_back();
+    for (const char* key : {"domain", "solver", "budget", "threads"}) cell[key] = planned.at(key);
+    returns_.push_back(add_returns(tally.outcomes, planned.at("resolved"), cell));
+    cell["measures"] = measures_of(tally);
+    add_costs(tally, budget, cell);
+    cell["planned_episodes"] = planned.at("episodes");
+    cell["first_error"] = tally.first_error.empty() ? Json() : Json(tally.first_error);
+    cell["repeatable"] = planned.at("resolved").at("repeatable");
+    cell["oversubscribed"] = tally.oversubscribed;
+    std::set<std::string> cpus;
+    for (const std::uint32_t run : tally.runs) {
+      cpus.insert(cpus_[run]);
+      builds_.insert(results_->build_of(run));
+    }
+    cell["cpu_models"] = cpus;
+    cell["unlike_cpus"] = false;
+    cell["budget_unit"] = unit_of(budget);
+    cell["budget_amount"] = budget.amount;
+    for (const char* key : {"id", "domain_label", "solver_label", "belief", "resolved"}) {
+      cell[key] = planned.at(key);
+    }
   }
-  if (missing > 0) notes.push_back(fmt::format("Unfinished: {} episodes are to come.", missing));
-  if (oversubscribed > 0) {
-    notes.push_back(fmt::format(
-        "Oversubscribed: {} of {} cells ran with more threads than CPUs, which distorts their "
-        "times, and their returns under a time budget.",
-        oversubscribed, cells.size()));
+
+  // Cells of one domain are read against each other, so they are marked together.
+  void separate_unlike_cpus() {
+    const auto kind = [](const Json& cell) {
+      return worlds_of(cell) + text_in(cell, "budget_unit");
+    };
+    for (const CellGroup& group : group_cells(cells_, kind)) {
+      if (cells_[group.front()]["budget_unit"] != "seconds") continue;
+      std::set<std::string> cpus;
+      for (const std::size_t index : group) {
+        cpus.merge(cells_[index]["cpu_models"].get<std::set<std::string>>());
+      }
+      if (cpus.size() < 2) continue;
+      for (const std::size_t index : group) {
+        cells_[index]["unlike_cpus"] = true;
+        cells_[index]["by_cpu"] = by_cpu(cells_[index]);
+      }
+    }
   }
-  if (timed_cpus.size() > 1) {
-    notes.push_back(
-        fmt::format("Time budgets were spent on unlike CPUs, so they are not equal: {}.",
-                    fmt::join(timed_cpus, "; ")));
+
+  [[nodiscard]] Json by_cpu(const Json& cell) const {
+    std::map<std::string, std::vector<Outcome>> parts;
+    for (const Outcome& outcome : results_->tally(cell["id"].get<std::size_t>()).outcomes) {
+      parts[cpus_[outcome.run]].push_back(outcome);
+    }
+    Json all = Json::array();
+    for (auto& [cpu, outcomes] : parts) {
+      Json& part = all.emplace_back();
+      part["cpu_model"] = cpu;
+      add_returns(std::move(outcomes), cell["resolved"], part);
+    }
+    return all;
   }
-  if (builds.size() > 1) {
-    notes.push_back(
-        fmt::format("The rows come from {} different builds; see runs/.", builds.size()));
-  }
-  return notes;
-}
+
+  const Results* results_;
+  std::vector<std::string> cpus_;
+  Json cells_ = Json::array();
+  std::vector<Returns> returns_;
+  std::set<std::string> builds_;
+};
 
 }  // namespace
 
-Json summarize(const Results& results) {
-  const Json& manifest = results.manifest();
+Json summarize(const Results& results, const Questions& questions) {
   Json summary;
   try {
     for (const char* key : {"format_version", "seed", "build", "host"}) {
-      summary[key] = manifest.at(key);
+      summary[key] = results.manifest().at(key);
     }
-    Json cells = Json::array();
-    for (const Json& planned : manifest.at("cells")) {
-      cells.push_back(summarize_cell(planned, results));
-    }
-    summary["notes"] = notes_on(cells, results);
-    summary["cells"] = std::move(cells);
+    Summarizer(results).finish(questions, summary);
   } catch (const Json::exception& error) {
     throw UsageError(fmt::format("the manifest is damaged: {}", error.what()));
   }

@@ -74,8 +74,8 @@ std::string fixed_text(double value, int decimals) {
   return std::isnan(value) ? "n/a" : fmt::format("{:.{}f}", value, decimals);
 }
 
-std::string interval_text(double low, double high) {
-  return std::isnan(low) ? "n/a" : fmt::format("[{:.2f}, {:.2f}]", low, high);
+std::string interval_text(double low, double high, int decimals) {
+  return std::isnan(low) ? "n/a" : fmt::format("[{0:.{2}f}, {1:.{2}f}]", low, high, decimals);
 }
 
 std::int64_t parse_integer(std::string_view what, std::string_view text, std::int64_t lowest,

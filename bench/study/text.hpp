@@ -24,7 +24,7 @@ std::string count_text(double count);
 std::string fixed_text(double value, int decimals);
 
 // Such as "[1.25, 1.50]"; "n/a" for NaN.
-std::string interval_text(double low, double high);
+std::string interval_text(double low, double high, int decimals = 2);
 
 // The whole number in `text`, which may be written like 1e6. Otherwise throws a UsageError that
 // names `what` and the range.

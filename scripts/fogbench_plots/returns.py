@@ -16,6 +16,7 @@ Cell = dict[str, Any]
 BUDGET_AXES = {"seconds": "Wall time per decision",
                "simulations": "Simulations per decision",
                "steps": "Model steps per decision"}
+LEFT_OUT = " Not every cell may have found room: see the table."
 
 
 def line_name(cell: Cell) -> str:
@@ -76,6 +77,8 @@ def caption(summary: dict[str, Any]) -> str:
         parts.append(f"{failed} episodes failed: see the table")
     if any(cell["oversubscribed"] for cell in cells):
         parts.append("Oversubscribed: more threads than CPUs")
+    if any(cell.get("unlike_cpus") for cell in cells):
+        parts.append("Time budgets were spent on unlike CPUs")
     if any(cell["episodes"] < cell["planned_episodes"] for cell in cells):
         parts.append("Unfinished")
     return ". ".join(filter(None, parts)) + "."
@@ -85,13 +88,14 @@ def draw(summary: dict[str, Any], folder: Path) -> None:
     cells = summary["cells"]
     looks = list(style.grouped(cells, line_name))
     groups = style.grouped(cells, lambda cell: (cell["domain_label"], cell["budget_unit"]))
-    figure, panels = style.panels(len(groups))
+    figure, panels = style.panels(min(len(groups), style.MOST_PANELS))
     for axes, ((domain, unit), group) in zip(panels, groups.items()):
-        for name, line in style.grouped(group, line_name).items():
+        for name, line in list(style.grouped(group, line_name).items())[:style.MOST_LINES]:
             line.sort(key=lambda cell: cell["budget_amount"])
             return_series(axes, looks.index(name), name, line, "budget_amount")
         fold_empty_stretch(axes, group)
         style.log_axis(axes, (cell["budget_amount"] for cell in group),
                        style.duration_text if unit == "seconds" else style.count_text, most=6)
         axes.set(title=style.plain(domain), xlabel=BUDGET_AXES[unit], ylabel="Discounted return")
-    style.save(figure, folder, "return-vs-budget", caption(summary))
+    crowded = len(groups) > len(panels) or len(looks) > style.MOST_LINES
+    style.save(figure, folder, "return-vs-budget", caption(summary) + LEFT_OUT * crowded)

@@ -21,6 +21,8 @@ MARKERS = "osD^vPX*"
 DASHES = ["-", "--", "-.", ":"]
 GREY = "#666666"
 PANEL_INCHES = (3.4, 2.6)  # One column of a two-column page.
+MOST_PANELS = 24
+MOST_LINES = len(COLOURS) * len(DASHES)  # In a panel.
 
 matplotlib.rcParams.update({
     "font.size": 8,
@@ -47,6 +49,12 @@ def plain(text: str, width: int = 48) -> str:
     """A user's text, wrapped, in a form that Matplotlib shows as it is."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text)
     return textwrap.fill(shown, width, max_lines=4, placeholder="…").replace("$", r"\$")
+
+
+def shortened(text: str, width: int = 36) -> str:
+    """Without its middle, since names tend to differ at their ends."""
+    half = width // 2
+    return text if len(text) <= width else f"{text[:half - 1]}…{text[-half:]}"
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -83,15 +91,21 @@ def series(axes: Axes, index: int, label: str, x: Values, y: Values,
         axes.vlines(numbers(x), low, high, color=look["color"], linewidth=1)
 
 
-def log_axis(axes: Axes, ticks: Iterable[float], text: Callable[[float], str] = "{:g}".format,
-             most: int = 8) -> None:
-    """Makes the x axis logarithmic, marked at the measured values that have room."""
+def spaced(ticks: Iterable[float], most: int) -> list[float]:
+    """Those that have room on a logarithmic axis."""
     values = sorted(set(ticks))
     least_gap = (values[-1] / values[0]) ** (1 / (most + 1))
     kept = values[:1]
     for value in values[1:]:
         if value / kept[-1] >= least_gap:
             kept.append(value)
+    return kept
+
+
+def log_axis(axes: Axes, ticks: Iterable[float], text: Callable[[float], str] = "{:g}".format,
+             most: int = 8) -> None:
+    """Makes the x axis logarithmic, marked at the measured values that have room."""
+    kept = spaced(ticks, most)
     axes.set_xscale("log")
     axes.set_xticks(kept, [text(value) for value in kept])
     axes.xaxis.set_minor_locator(NullLocator())

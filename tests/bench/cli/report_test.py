@@ -1,5 +1,6 @@
 """Reports on a stored sample of format version 1, which every later fogbench must still read."""
 
+import base64
 import math
 import shutil
 import statistics
@@ -30,7 +31,8 @@ class Report(CliTest):
             error = statistics.stdev(returns) / math.sqrt(5)
             self.assertAlmostEqual(cell["mean"], statistics.mean(returns), 3)
             self.assertAlmostEqual(cell["stderr"], error, 3)
-            self.assertAlmostEqual(cell["ci95_high"] - cell["mean"],
+            self.assertAlmostEqual(min(cell["ci95_high"] - cell["mean"],
+                                       cell["mean"] - cell["ci95_low"]),
                                    T_975_WITH_4_DEGREES * error, 3)
             times = [time / 1e9 for row in rows for time in row.get("decision_nanoseconds", [])]
             self.assertAlmostEqual(cell["decision_seconds_mean"] / statistics.mean(times), 1, 5)
@@ -45,7 +47,9 @@ class Report(CliTest):
         self.edit("manifest.json", '"solver_label": "random"', r'"solver_label": "_$\\bad{$ <b>"')
         self.call("report out --out plots")
         self.assert_plots(self.folder / "plots", "return-vs-budget")
-        self.assertIn("&lt;b&gt;", (self.folder / "plots/return-vs-budget.svg").read_text())
+        drawing = (self.folder / "plots/return-vs-budget.svg").read_bytes()
+        self.assertIn(b"&lt;b&gt;", drawing)
+        self.assertIn(base64.b64encode(drawing), (self.folder / "plots/report.html").read_bytes())
 
     def test_a_copied_row_counts_once(self) -> None:
         expected = self.result("report out")
@@ -55,6 +59,17 @@ class Report(CliTest):
     def test_unlike_cpus_are_not_pooled_silently(self) -> None:
         self.edit("runs/*.json", '"cpu_model": "', '"cpu_model": "Not ')
         self.assertIn("unlike CPUs", self.call("report out")[0])
+        for file in ("report.html", "report.md", "report.tex", "tables/returns.tex"):
+            self.assertIn("unlike CPUs", (self.out / file).read_text())
+        cell = self.result("report out")["cells"][0]
+        self.assertTrue(cell["unlike_cpus"])
+        self.assertEqual({part["cpu_model"]: part["episodes"] for part in cell["by_cpu"]},
+                         {"AMD EPYC": 3, "Not AMD EPYC": 2})
+
+    def test_cpus_of_one_name_are_told_apart_by_their_ids(self) -> None:
+        for generation, run in enumerate(sorted(self.out.glob("runs/*.json"))):
+            self.edit(f"runs/{run.name}", '"cpu_model"', f'"cpu_id": "{generation}", "cpu_model"')
+            self.assertEqual("unlike CPUs" in self.call("report out")[0], generation == 1)
 
     def test_a_damaged_row_is_named(self) -> None:
         self.edit("*.jsonl", '"episode":2,', '"episode":2')
