@@ -1,11 +1,11 @@
 #include "fogbench/domains/tabular/fixed_point.hpp"
 
-#include <Eigen/IterativeLinearSolvers>
-#include <Eigen/SparseLU>
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+
+#include "fogbench/domains/tabular/sparse_solver.hpp"
 
 namespace fogbench {
 namespace {
@@ -37,32 +37,11 @@ double sweep(BellmanEquations& equations, std::span<double> x, bool backwards) {
   return change;
 }
 
-// The two methods fail on opposite models: a Krylov method crawls along long chains and cycles,
-// where elimination makes little fill, and is quick where states mix fast and factors would be
-// dense.
-Eigen::VectorXd solve_linear(const SparseRows& rows, const Eigen::VectorXd& target) {
-  using Matrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
-  const Eigen::Map<const Matrix> matrix(target.size(), target.size(), std::ssize(rows.values),
-                                        rows.starts.data(), rows.indices.data(),
-                                        rows.values.data());
-  constexpr double kTolerance = 1e-9;
-  Eigen::BiCGSTAB<Matrix> krylov(matrix);
-  krylov.setTolerance(kTolerance).setMaxIterations(300);
-  Eigen::VectorXd solution = krylov.solve(target);
-  // Its own estimate of the residual can drift, so the true one decides.
-  if ((matrix * solution - target).norm() <= 1e3 * kTolerance * target.norm()) return solution;
-
-  const Eigen::SparseLU<Eigen::SparseMatrix<double>> factors{Eigen::SparseMatrix<double>(matrix)};
-  if (factors.info() != Eigen::Success)
-    throw std::runtime_error("a policy's equations are singular");
-  return factors.solve(target);
-}
-
 // Moves x to the exact value of the choices that are best at x. It solves for the correction, so
 // that repeating it also removes the linear solver's own error.
 void evaluate_greedy_policy(BellmanEquations& equations, std::span<double> x) {
   SparseRows system;
-  Eigen::VectorXd residual(x.size());
+  std::vector<double> residual(x.size());
   std::vector<SparseEntry> row;
   for (int index = 0; index < std::ssize(x); ++index) {
     row.clear();
@@ -71,7 +50,10 @@ void evaluate_greedy_policy(BellmanEquations& equations, std::span<double> x) {
     row.push_back({index, 1});
     system.add_unsorted_row(row);
   }
-  Eigen::Map<Eigen::VectorXd>(x.data(), std::ssize(x)) += solve_linear(system, residual);
+  if (!SparseSolver(std::move(system), 1e-9).solve(residual)) {
+    throw std::runtime_error("a policy's equations are singular");
+  }
+  std::ranges::transform(x, residual, x.begin(), std::plus());
 }
 
 }  // namespace
