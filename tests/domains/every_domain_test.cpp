@@ -175,8 +175,8 @@ TEST_P(EveryDomain, PlaysWithinWhatItDeclares) {
       ASSERT_TRUE(!info.observations.discrete() ||
                   crowd.observations.view().at(0, lane) < info.observations.count);
       ASSERT_TRUE(std::isfinite(reward));
-      ASSERT_TRUE(!info.rewards ||
-                  (reward >= info.rewards->lowest && reward <= info.rewards->highest));
+      ASSERT_TRUE(!info.rewards || (reward >= static_cast<float>(info.rewards->lowest) &&
+                                    reward <= static_cast<float>(info.rewards->highest)));
       ASSERT_TRUE(crowd.ended[lane] != 0 || std::isfinite(crowd.likelihoods[lane]));
     }
     crowd.restart_ended(Stream(time));
