@@ -1,15 +1,16 @@
 // fogbench solve: an offline policy, with bounds on the optimal value and their course over time.
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "fogbench/bench/cli/command.hpp"
+#include "fogbench/bench/cli/findings.hpp"
 #include "fogbench/bench/cli/out_file.hpp"
 #include "fogbench/bench/study/plots.hpp"
 #include "fogbench/bench/study/progress.hpp"
 #include "fogbench/domains/domain.hpp"
 #include "fogbench/domains/tabular/tabulation.hpp"
+#include "fogbench/solvers/domain_options.hpp"
 #include "fogbench/solvers/offline/policy_file.hpp"
 #include "fogbench/solvers/offline/solution.hpp"
 #include "fogbench/solvers/solver.hpp"
@@ -18,16 +19,6 @@ namespace fogbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-volatile std::sig_atomic_t interrupted = 0;
-
-// The first Ctrl-C ends the search and keeps its policy; a second ends the program.
-void stop_at_interrupt() {
-  struct sigaction action = {};
-  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-}
 
 Json json_of(const Bracket& bracket) {
   return {{"lower", bracket.lower},    {"upper", bracket.upper},     {"seconds", bracket.seconds},
@@ -67,6 +58,7 @@ class SolveCommand final : public Command {
     Domain domain(domain_);
     const std::shared_ptr<const Model> model = domain.model(seed_);
     solver.entry->require_fit(*model);
+    prefer_domain_options(solver, *model);
     if (!out_.empty()) prepare_out_file(out_, domain_);
     if (!plot_.empty()) make_output_folder(plot_);
 
@@ -75,11 +67,9 @@ class SolveCommand final : public Command {
     result.update(json_of(solution.bracket));
     result["stop_reason"] = solution.stop_reason;
     result["threads"] = setup_.threads;
-    for (const auto& [name, figure] : solution.figures) {
-      result[name] = std::visit([](const auto& held) { return Json(held); }, figure);
-    }
+    add_figures(solution.figures, result);
     if (!out_.empty()) result["policy"] = save(solution, *model);
-    output.print(result);
+    output.print(result, findings_text(result, solution.table));
     if (plot_.empty()) return;
 
     result["resolved"] = {{"domain", json_of(domain.about(), domain.options())},
@@ -103,10 +93,12 @@ class SolveCommand final : public Command {
         history_.push_back(bracket);
       if (bracket.seconds >= next_shown) {
         next_shown = bracket.seconds + 0.05;
-        progress.show(spent, fmt::format("{:.6g} to {:.6g}, {} vectors", bracket.lower,
-                                         bracket.upper, bracket.vectors));
+        const bool has_vectors = bracket.vectors > 0;
+        progress.show(spent, fmt::format("{:.6g} to {:.6g}, {} {}", bracket.lower, bracket.upper,
+                                         has_vectors ? bracket.vectors : bracket.trials,
+                                         has_vectors ? "vectors" : "trials"));
       }
-      return interrupted == 0;
+      return !interrupted();
     };
     return solver.entry->solve(model, solver.options, setup_);
   }

@@ -38,16 +38,20 @@ struct SolveSetup {
   std::function<bool(const Bracket& bracket, double spent)> report = nullptr;
 };
 
-// Something that a solver found, for `solve` to print.
-using Figure =
-    std::variant<double, std::string, std::vector<double>, std::vector<std::vector<double>>>;
+// Something that a solver found, for `solve` to print. Lists are shown only in JSON.
+using Figure = std::variant<double, std::int64_t, std::string, std::vector<double>,
+                            std::vector<std::string>, std::vector<std::vector<double>>>;
+using Figures = std::vector<std::pair<std::string, Figure>>;
+// A table for people, headings first.
+using TextRows = std::vector<std::vector<std::string>>;
 
 struct Solution {
   Bracket bracket;
   std::string_view stop_reason;
   AlphaPolicy policy = {};
   std::string saved = {};  // For a policy of another kind: the text of its file.
-  std::vector<std::pair<std::string, Figure>> figures = {};
+  Figures figures = {};
+  TextRows table = {};
   std::string plot = "bounds";  // The kind of plot that shows it.
 };
 
