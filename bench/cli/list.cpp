@@ -7,6 +7,7 @@
 #include "fogbench/bench/cli/command.hpp"
 #include "fogbench/domains/domain.hpp"
 #include "fogbench/kernels/error.hpp"
+#include "fogbench/solvers/learning.hpp"
 #include "fogbench/solvers/solver.hpp"
 
 namespace fogbench {
@@ -82,13 +83,14 @@ class ListCommand final : public Command {
     all["domains"] = describe_all<DomainEntry>("Domains", text);
     all["solvers"] = describe_all<SolverEntry>("Solvers", text);
     all["beliefs"] = describe_all<BeliefEntry>("Beliefs", text);
+    all["methods"] = describe_all<MethodEntry>("Learning methods", text);
     describe_pairs(all["domains"], text);
     output.print(all, text);
   }
 };
 
-const Registered<CommandEntry> kList(
-    command<ListCommand>("list", "Domains, solvers and beliefs, with their options"));
+const Registered<CommandEntry> kList(command<ListCommand>(
+    "list", "Domains, solvers, beliefs and learning methods, with their options"));
 
 }  // namespace
 }  // namespace fogbench
