@@ -1,8 +1,9 @@
 // Tag (Pineau, Gordon and Thrun, 2003): catch an opponent who flees and is seen only when met.
-// The rules are those of the DESPOT papers (Tag-D).
+// The rules are those of the DESPOT papers (Tag-D), or of Asmar and Kochenderfer (2022 and 2025).
 
 #include <vector>
 
+#include "fogbench/domains/advisable.hpp"
 #include "fogbench/domains/chase.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
@@ -51,13 +52,42 @@ std::uint32_t open_moves(int cell) {
   return moves;
 }
 
+// Four times in five, one of the `open` moves that does not near the robot. Otherwise, or if there
+// is none, kTag to stay.
+template <class L>
+Int<L> open_flight(const Point<L>& robot, const Point<L>& opponent, const Word<L>& open,
+                   Draws<L>& draw) {
+  const Word<L> away =
+      open & (bit_if(opponent.y >= robot.y, kNorth) | bit_if(opponent.x >= robot.x, kEast) |
+              bit_if(opponent.y <= robot.y, kSouth) | bit_if(opponent.x <= robot.x, kWest));
+  const Int<L> move = nth_set_bit<L>(away, draw.choice(popcount(away)), kMoveCount);
+  const Mask<L> flees = draw.bernoulli(0.8);
+  return select(flees && away != 0U, move, kTag);
+}
+
+// In both of Asmar and Kochenderfer's, the opponent flees by any open way. In that of 2025 the
+// robot is told its cell, and observes only whether the two are together.
+enum class Variant : std::uint8_t { kDespot, kAsmar22, kAsmar25 };
+
+template <class L>
+struct HiddenPair {
+  Int<L> robot;
+  Int<L> opponent;
+};
+
+template <class L>
+struct VisiblePair {
+  Int<L> visible;
+  Int<L> opponent;
+};
+
+template <Variant Kind>
 class Tag {
  public:
+  static constexpr bool kSeesCell = Kind == Variant::kAsmar25;
+
   template <class L>
-  struct State {
-    Int<L> robot;
-    Int<L> opponent;
-  };
+  using State = std::conditional_t<kSeesCell, VisiblePair<L>, HiddenPair<L>>;
 
   template <class L>
   struct History {
@@ -73,67 +103,87 @@ class Tag {
   using Policies = std::tuple<Preferred, Eager>;
   using Bounds = std::tuple<Distance>;
 
+  explicit Tag(bool starts_apart) : starts_apart_(starts_apart) {}
+
   static Facts facts() {
     Facts facts = chase_facts();
-    facts.observation_count = kCells + 1;
+    if (Kind != Variant::kDespot) facts.horizon = kSeesCell ? 500 : 50;
+    facts.observation_count = kSeesCell ? 2 : kCells + 1;
     facts.rollout = "eager";
     return facts;
   }
 
   template <class L>
   State<L> initial(Draws<L>& draw) const {
-    return {draw.choice(kCells), draw.choice(kCells)};
+    const Int<L> robot = draw.choice(kCells);
+    if (!starts_apart_) return {robot, draw.choice(kCells)};
+    const Int<L> other = draw.choice(kCells - 1);
+    return {robot, select(other >= robot, other + 1, other)};
   }
 
-  template <class L>
-  Outcome<L> step(State<L>& state, Int<L> action, Draws<L>& draw) const {
-    const Place<L> robot = place<L>(state.robot);
-    const Place<L> opponent = place<L>(state.opponent);
-    const Mask<L> caught = action == kTag && state.robot == state.opponent;
-    state.opponent = opponent.after(flight(robot.point(), opponent.point(), caught, draw));
-    state.robot = robot.after(action);
+  template <class L, template <class> class Pair>
+  Outcome<L> step(Pair<L>& state, Int<L> action, Draws<L>& draw) const {
+    auto& [robot_cell, opponent_cell] = state;
+    const Place<L> robot = place<L>(robot_cell);
+    const Place<L> opponent = place<L>(opponent_cell);
+    const Mask<L> caught = action == kTag && robot_cell == opponent_cell;
+    if constexpr (Kind == Variant::kDespot) {
+      opponent_cell = opponent.after(flight(robot.point(), opponent.point(), caught, draw));
+    } else {
+      const Word<L> open = select(caught, 0U, open_moves_[opponent_cell]);
+      opponent_cell = opponent.after(open_flight(robot.point(), opponent.point(), open, draw));
+    }
+    robot_cell = robot.after(action);
     return {observe(state), reward<L>(action, caught), caught};
   }
 
-  template <class L>
-  Real<L> log_likelihood(const State<L>& state, Int<L> /*action*/, Int<L> seen) const {
+  template <class L, template <class> class Pair>
+  Real<L> log_likelihood(const Pair<L>& state, Int<L> /*action*/, Int<L> seen) const {
     return select(observe(state) == seen, 0.0F, -kInfinity);
   }
 
   template <class L>
-  void remember(History<L>& history, Nothing<L>, Int<L> action, Int<L> seen) const {
-    const Int<L> reckoned = place<L>(history.cell ^ kNowhere).after(action);
-    history.cell = select(seen == kTogether, reckoned, seen) ^ kNowhere;
+  void remember(History<L>& history, const auto& visible, Int<L> action, Int<L> seen) const {
+    const Mask<L> together = seen == (kSeesCell ? 1 : kTogether);
+    if constexpr (kSeesCell) {
+      history.cell = visible ^ kNowhere;
+    } else {
+      const Int<L> reckoned = place<L>(history.cell ^ kNowhere).after(action);
+      history.cell = select(together, reckoned, seen) ^ kNowhere;
+    }
     history.way_back = Word<L>(1U) << as_word(reverse_move(action));
-    history.together = select(seen == kTogether, 1, 0);
+    history.together = select(together, 1, 0);
   }
 
   // Silver and Veness's: tag only in a corner; otherwise neither hit a wall nor turn back.
   template <class L>
-  Bits<L> candidates(Preferred, Nothing<L>, const History<L>& history) const {
+  Bits<L> candidates(Preferred, const auto& /*visible*/, const History<L>& history) const {
     const Word<L> open = open_moves_[history.cell ^ kNowhere];
     return tag_or_roam(history.together != 0 && popcount(open) == 2, history);
   }
 
   template <class L>
-  Bits<L> candidates(Eager, Nothing<L>, const History<L>& history) const {
+  Bits<L> candidates(Eager, const auto& /*visible*/, const History<L>& history) const {
     return tag_or_roam(history.together != 0, history);
   }
 
-  template <class L>
-  Real<L> value(Distance, const State<L>& state) const {
-    return chase_values_.between(place<L>(state.robot).point(), place<L>(state.opponent).point());
+  template <class L, template <class> class Pair>
+  Real<L> value(Distance, const Pair<L>& state) const {
+    const auto& [robot, opponent] = state;
+    return chase_values_.between(place<L>(robot).point(), place<L>(opponent).point());
   }
 
-  template <class L>
-  Int<L> bin(const State<L>& state) const {
-    return state.robot * kCells + state.opponent;
+  template <class L, template <class> class Pair>
+  Int<L> bin(const Pair<L>& state) const {
+    const auto& [robot, opponent] = state;
+    return robot * kCells + opponent;
   }
 
   static std::string picture(const State<Scalar>& state) {
     return grid_picture({10, 5}, [&](const Point<>& cell) {
       const bool open = cell.y < 2 || (cell.x >= 5 && cell.x < 8);
-      return chase_mark(cell, point_of(state.robot), point_of(state.opponent), open ? '.' : ' ');
+      const auto& [robot, opponent] = state;
+      return chase_mark(cell, point_of(robot), point_of(opponent), open ? '.' : ' ');
     });
   }
 
@@ -144,8 +194,12 @@ class Tag {
   }
 
   template <class L>
-  static Int<L> observe(const State<L>& state) {
+  static Int<L> observe(const HiddenPair<L>& state) {
     return select(state.robot == state.opponent, kTogether, state.robot);
+  }
+  template <class L>
+  static Int<L> observe(const VisiblePair<L>& state) {
+    return select(state.visible == state.opponent, 1, 0);
   }
 
   template <class L>
@@ -154,17 +208,50 @@ class Tag {
     return Bits<L>::lowest(select(tags, 1U << kTag, onward));
   }
 
+  bool starts_apart_;
   Table<std::uint32_t> places_ = Table<std::uint32_t>::of(kCells + 1, pack_place);
   Table<std::uint32_t> open_moves_ = Table<std::uint32_t>::of(kCells + 1, open_moves);
   ChaseValues chase_values_;
 };
 
+template <Variant Kind>
+class TagModel final : public RulesModel<Tag<Kind>>, public Advisable {
+ public:
+  explicit TagModel(bool starts_apart) : RulesModel<Tag<Kind>>(Tag<Kind>(starts_apart)) {}
+
+  [[nodiscard]] Cell idle_action() const override { return kTag; }
+
+  // Asmar and Kochenderfer's sensors watch the two cells' depth at each far wall. One that sees the
+  // opponent, and not the robot, calls the robot its way.
+  [[nodiscard]] std::optional<Cell> hint(RowView state) const override {
+    const auto wall_near = [](Cell cell) -> std::optional<Cell> {
+      const auto [x, y] = point_of(as_int(cell));
+      if (x < 2) return kWest;
+      if (x >= 8) return kEast;
+      return y >= 3 ? std::optional<Cell>(kNorth) : std::nullopt;
+    };
+    return wall_near(state[0]) == wall_near(state[1]) ? std::nullopt : wall_near(state[1]);
+  }
+};
+
+std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+  const bool apart = options.get<std::string>("start") == "apart";
+  const auto& variant = options.get<std::string>("variant");
+  if (variant == "tag-ak22") return std::make_shared<TagModel<Variant::kAsmar22>>(apart);
+  if (variant == "tag-ak25") return std::make_shared<TagModel<Variant::kAsmar25>>(apart);
+  return std::make_shared<TagModel<Variant::kDespot>>(apart);
+}
+
 const Registered<DomainEntry> kTagDomain({
     .about = {.name = "tag",
               .summary = "Catch a fleeing opponent on 29 cells",
-              .options = {choice_option("variant", "tag-d", {"tag-d"},
-                                        "The rules of the DESPOT and POMCP code")}},
-    .make = [](Options& /*options*/, Stream /*layout*/) { return make_model(Tag()); },
+              .options = {choice_option("variant", "tag-d", {"tag-d", "tag-ak22", "tag-ak25"},
+                                        "Whose rules: the DESPOT and POMCP code's, or Asmar and "
+                                        "Kochenderfer's of 2022 or 2025"),
+                          choice_option("start", "anywhere", {"anywhere", "apart"},
+                                        "Whether the two may start on one cell")},
+              .examples = {"variant=tag-ak22", "variant=tag-ak25,start=apart"}},
+    .make = make,
 });
 
 }  // namespace

@@ -17,11 +17,19 @@ struct Field {
   bool blunder_ends = false;
   bool sampling_removes = false;  // A sampled rock is gone, so that sampling again is a blunder.
   bool varies_by_episode = false;
+  int extra_rows = 0;  // To the north of the square.
+  float check_reward = 0;
+  bool all_legal = false;  // Otherwise blunders are not, nor is checking a rock already sampled.
+  int horizon = 90;
 
+  [[nodiscard]] int rows() const { return size + extra_rows; }
   void place_rocks(const LayoutRules& rules, Options& options, Stream episode);
 };
 
 // With the layouts that the literature uses for (7,8), (11,11) and (15,15).
 LayoutRules rock_layouts(int size, int most_rocks);
+
+// The field of the `rocksample` domain with these options, such as "variant=rs-ak10".
+Field one_rover_field(std::string_view options, Stream episode = Stream(0));
 
 }  // namespace fogbench::rocksample

@@ -57,6 +57,7 @@ class Rules {
 
   [[nodiscard]] Facts facts() const {
     Facts facts{.discount = field_.discount,
+                .horizon = field_.horizon,
                 .action_count = kFirstCheck + rock_count(),
                 .observation_count = 3,
                 .rewards = RewardRange{std::min(field_.blunder_reward, -10.0F), 10},
@@ -77,6 +78,7 @@ class Rules {
     return {{field_.start.x, field_.start.y}, random_rocks(draw), Rocks<L>::none()};
   }
 
+  // The action tells what a reward is for: a sample, a check, or else a move.
   template <class L>
   Outcome<L> step(State<L>& state, Int<L> action, Draws<L>& draw) const {
     const Mask<L> samples = action == kSample;
@@ -87,15 +89,18 @@ class Rules {
 
     const Point<L> next = moved(state.visible, action);
     const Mask<L> exits = next.x == field_.size;
-    const Mask<L> inside = max(as_word(next.x), as_word(next.y)) < as_word(field_.size);
+    // With extra rows this lets a rover that exits stand past the edge, where nothing reads it.
+    const Mask<L> inside = max(as_word(next.x), as_word(next.y)) < as_word(rows_);
     state.visible = {select(inside, next.x, state.visible.x),
                      select(inside, next.y, state.visible.y)};
     const Mask<L> blunders = !(inside || exits) || (samples && !dug.any());
 
     const Mask<L> truthful = draw.bernoulli(chance_of_truth(state.visible, action));
     const Int<L> reading = select(state.good.contains(action) == truthful, kSeesGood, kSeesBad);
-    return {select(action >= kFirstCheck, reading, kSeesNothing),
-            select(blunders, field_.blunder_reward, select(samples, find, select(exits, 10.0F, 0))),
+    const Mask<L> checks = action >= kFirstCheck;
+    const Real<L> otherwise = select(exits, 10.0F, select(checks, field_.check_reward, 0.0F));
+    return {select(checks, reading, kSeesNothing),
+            select(blunders, field_.blunder_reward, select(samples, find, otherwise)),
             exits || (blunders && field_.blunder_ends)};
   }
 
@@ -121,9 +126,10 @@ class Rules {
   template <class L>
   Rocks<L> candidates(Legal, const Point<L>& rover, const History<L>& history) const {
     const Rocks<L> left = all_rocks<L>() & ~history.sampled;
-    return left | Rocks<L>::lowest(bit_if(rover.y < field_.size - 1, kNorth) | (1U << kEast) |
-                                   bit_if(rover.y > 0, kSouth) | bit_if(rover.x > 0, kWest) |
-                                   bit_if((left & rocks_at(rover)).any(), kSample));
+    return left | Rocks<L>::everywhere(always_legal_) |
+           Rocks<L>::lowest(bit_if(rover.y < rows_ - 1, kNorth) | bit_if(rover.y > 0, kSouth) |
+                            bit_if(rover.x > 0, kWest) |
+                            bit_if((left & rocks_at(rover)).any(), kSample));
   }
 
   // Silver and Veness's: sample a rock that seems good; leave if every rock seems bad; otherwise
@@ -183,7 +189,7 @@ class Rules {
   }
 
   [[nodiscard]] std::string picture(const State<Scalar>& state) const {
-    return grid_picture({field_.size, field_.size}, [&](const Point<>& cell) {
+    return grid_picture({field_.size, rows_}, [&](const Point<>& cell) {
       return cell == state.visible ? 'R' : rock_mark(cell, state.good);
     });
   }
@@ -219,7 +225,7 @@ class Rules {
   // For each value of a coordinate, the rocks whose own coordinate compares with it as asked.
   template <class Compare>
   BitsTable<Words> rocks_by(std::int32_t Point<>::* coordinate, Compare compare) const {
-    return BitsTable<Words>::of(field_.size, [&](int value) {
+    return BitsTable<Words>::of(rows_, [&](int value) {
       auto rocks = Rocks<Scalar>::none();
       for (int rock = 0; rock < rock_count(); ++rock) {
         rocks = rocks | Rocks<Scalar>::only(kFirstCheck + rock)
@@ -236,9 +242,12 @@ class Rules {
   }
 
   Field field_;
+  int rows_ = field_.rows();
   Tours tours_{field_, kFirstCheck};
   Rocks<Scalar> all_rocks_ =
       Rocks<Scalar>::below(kFirstCheck + rock_count()) & ~Rocks<Scalar>::below(kFirstCheck);
+  Rocks<Scalar> always_legal_ = field_.all_legal ? Rocks<Scalar>::below(kFirstCheck + rock_count())
+                                                 : Rocks<Scalar>::only(kEast);
   // Tables by row and by column fit in registers, where one by cell would need a gather.
   BitsTable<Words> in_column_ = rocks_by(&Point<>::x, std::equal_to());
   BitsTable<Words> in_row_ = rocks_by(&Point<>::y, std::equal_to());

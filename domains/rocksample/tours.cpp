@@ -66,8 +66,8 @@ Tours::Tours(Field field, int first_member)
 const Tours::Values& Tours::values() const {
   return values_->get([this] {
     Values table;
-    while ((field_.size - 1) >> table.block_shift >= kMostBlocksAlong) ++table.block_shift;
-    table.side = ((field_.size - 1) >> table.block_shift) + 1;
+    while ((field_.rows() - 1) >> table.block_shift >= kMostBlocksAlong) ++table.block_shift;
+    table.side = ((field_.rows() - 1) >> table.block_shift) + 1;
     table.shares = deal(std::size_t{table.side} * table.side);
     for (Share& share : table.shares) fill(share, table);
     return table;

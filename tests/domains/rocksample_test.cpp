@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "domains/driver.hpp"
+#include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
 #include "fogbench/solvers/world.hpp"
 
@@ -27,6 +28,29 @@ TEST(RockSample, StandardLayoutsHaveTheirDerivedValues) {
   }
 }
 
+TEST(RockSample, AsmarsInstancesHaveTheirKnownSizesAndValues) {
+  for (const auto& [variant, states, mdp] :
+       {std::tuple{"rs-ak20", 14337, 28.5048}, {"rs-ak10", 1025, 16.7545}}) {
+    const Driver field(std::string("rocksample:variant=") + variant);
+    const Tabulation& tabulation = field.model().tabulation();
+    EXPECT_EQ(tabulation.dynamics().states, states);
+    EXPECT_NEAR(tabulation.at_start(TabularBound::kMdp), mdp, 1e-4);
+    for (int state = 0; state < states - 1; state += 7) {
+      EXPECT_NEAR(field.value("mdp", tabulation.rows().columns().row(state)),
+                  tabulation.values(TabularBound::kQmdp).best(state), 1e-3);
+    }
+  }
+}
+
+TEST(RockSample, PaidChecksCostOneAndFadeByHalfInTenCells) {
+  Driver field("rocksample:variant=rs-ak10");
+  EXPECT_EQ(field.start()[0], 2);
+  EXPECT_EQ(field.start()[1], 3);
+  EXPECT_EQ(field.step(rover_at(2, 3), kCheck).reward, -1);
+  EXPECT_EQ(field.step(rover_at(2, 3), kNorth).reward, 0);
+  EXPECT_NEAR(field.likelihood(rover_at(3, 4), kCheck, kGood), (1 + std::sqrt(0.5)) / 2, 1e-6);
+}
+
 TEST(RockSample, TheSensorFollowsEachVariantsLaw) {
   Driver field("rocksample");
   EXPECT_NEAR(field.likelihood(rover_at(0, 3), kCheck, kGood), 0.941267, 1e-6);
@@ -42,7 +66,9 @@ TEST(RockSample, VariantsPriceBlundersAsPublished) {
                                                       {"rs-s", -100, 0, -100},
                                                       {"rs-a", -100, 1, -10},
                                                       {"rs-j21", 0, 0, -10},
-                                                      {"rs-j", 0, 0, -10}}) {
+                                                      {"rs-j", 0, 0, -10},
+                                                      {"rs-ak20", 0, 0, -10},
+                                                      {"rs-ak10", 0, 0, -10}}) {
     SCOPED_TRACE(variant);
     Driver field(std::string("rocksample:layout=2:0,variant=") + variant);
     for (const Cell action : {kWest, kSouth, kSample}) {

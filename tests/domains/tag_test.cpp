@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "domains/driver.hpp"
+#include "fogbench/domains/advisable.hpp"
+#include "fogbench/domains/tabular/tabulation.hpp"
 
 namespace fogbench {
 namespace {
@@ -49,6 +51,43 @@ TEST(Tag, TheMeanMdpValueIsAsDerivedAndUnderTheDistanceBound) {
     EXPECT_LE(tag.value("mdp", state), tag.value("distance", state) + 1e-3);
   }
   EXPECT_NEAR(sum / 841, 2.154, 1e-3);
+}
+
+TEST(Tag, InAsmarsVariantsTheOpponentFleesByAnyOpenWay) {
+  for (const char* text : {"tag:variant=tag-ak22", "tag:variant=tag-ak25"}) {
+    Driver tag(text);
+    const auto chance = [&](Cell robot, Cell from, Cell to) {
+      return tag.frequency({robot, from}, kEast,
+                           [&](const auto& step) { return step.state[1] == to; });
+    };
+    EXPECT_NEAR(chance(cell(6, 1), cell(6, 3), cell(5, 3)), 0.8 / 3, 0.03);
+    EXPECT_NEAR(chance(cell(6, 1), cell(6, 3), cell(6, 3)), 0.2, 0.03);
+    EXPECT_NEAR(chance(cell(1, 0), cell(3, 1), cell(4, 1)), 0.8, 0.03);
+    EXPECT_EQ(chance(cell(3, 1), cell(0, 0), cell(0, 0)), 1);
+    EXPECT_EQ(tag.model().tabulation().table().states, 842);
+    EXPECT_NEAR(tag.model().tabulation().at_start(TabularBound::kMdp), -1.3745, 1e-4);
+  }
+}
+
+TEST(Tag, TheVariantOf2025ShowsTheRobotsCellAndObservesOnlyMeetings) {
+  Driver tag("tag:variant=tag-ak25,start=apart");
+  EXPECT_EQ(tag.info().visible_width, 1);
+  EXPECT_EQ(tag.step({cell(3, 1), cell(7, 4)}, kWest).observation, 0);
+  EXPECT_EQ(tag.likelihood({cell(3, 1), cell(3, 1)}, kWest, 1), 1);
+  const Tabular& table = tag.model().tabulation().dynamics();
+  for (int pair = 0; pair < 841; ++pair) {
+    EXPECT_NEAR(table.start[pair], pair / 29 == pair % 29 ? 0 : 1.0 / (29 * 28), 1e-12);
+  }
+}
+
+TEST(Tag, TheRuleOfThumbCallsTheRobotToAWallThatOnlyTheOpponentIsNear) {
+  const Driver tag("tag");
+  const auto& rule = dynamic_cast<const Advisable&>(tag.model());
+  EXPECT_EQ(rule.hint(Row{cell(5, 0), cell(1, 1)}), kWest);
+  EXPECT_EQ(rule.hint(Row{cell(0, 0), cell(8, 0)}), kEast);
+  EXPECT_EQ(rule.hint(Row{cell(6, 2), cell(6, 3)}), kNorth);
+  EXPECT_EQ(rule.hint(Row{cell(0, 0), cell(1, 1)}), std::nullopt);
+  EXPECT_EQ(rule.hint(Row{cell(0, 0), cell(6, 2)}), std::nullopt);
 }
 
 TEST(Tag, PreferredActionsTagOnlyInACornerAndNeverTurnBack) {
