@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "fogbench/domains/tabular/files/xml.hpp"
+#include "fogbench/solvers/offline/fingerprint.hpp"
 
 namespace fogbench {
 namespace {
@@ -93,6 +94,13 @@ void read_xml(const Source& source, const Tabular& table, AlphaPolicy& policy) {
                                "fully observed, and this model has {} and {}",
                                length, groups, table.largest_group(), table.groups()));
   }
+  const std::string_view name = xml.root().attribute("model").value();
+  if (const std::string_view part = fingerprint_mismatch(name, table); !part.empty()) {
+    xml.fail(
+        xml.root(),
+        fmt::format("the policy is for another model of this size, {}, which differs in its {}",
+                    quote(name.substr(0, name.rfind(" ["))), part));
+  }
   double count = 0;
   for (const pugi::xml_node node : list) {
     if (node.type() != pugi::node_element)
@@ -146,9 +154,9 @@ std::string policy_xml(const AlphaPolicy& policy, const Tabular& table,
   const int length = table.largest_group();
   std::string text = fmt::format(
       "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n<Policy version=\"0.1\" type=\"value\" "
-      "model=\"{}\">\n"
+      "model=\"{} {}\">\n"
       "<AlphaVector vectorLength=\"{}\" numObsValue=\"{}\" numVectors=\"{}\">\n",
-      name, length, table.groups(), policy.size());
+      name, fingerprint(table), length, table.groups(), policy.size());
   for (int group = 0; group < table.groups(); ++group) {
     for (AlphaVector vector : policy.groups[group]) {
       vector.values.resize(length);

@@ -13,6 +13,7 @@ namespace fogbench {
 AlphaPolicy read_policy(const Source& source, const Tabular& table);
 
 // SARSOP's XML. Its vectors all have one length, so those of smaller groups end in zeros.
+// The model's name is followed by its fingerprint, which read_policy checks.
 std::string policy_xml(const AlphaPolicy& policy, const Tabular& table,
                        std::string_view model_name);
 

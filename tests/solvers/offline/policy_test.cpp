@@ -7,6 +7,7 @@
 #include "fogbench/domains/tabular/tabular_model.hpp"
 #include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/solvers/episode.hpp"
+#include "fogbench/solvers/offline/fingerprint.hpp"
 #include "fogbench/solvers/offline/policy_file.hpp"
 #include "solvers/offline/solving.hpp"
 
@@ -45,7 +46,8 @@ double mean_return(const Model& model, const std::string& solver_text, int episo
 
 TEST(PolicyFile, KeepsItsFormats) {
   const Tabular tiger = read(kTiger);
-  EXPECT_EQ(policy_xml(kSaved, tiger, "tiger"), kSavedXml);
+  EXPECT_EQ(policy_xml(kSaved, tiger, "tiger"),
+            replaced(kSavedXml, "\"tiger", "\"tiger " + fingerprint(tiger)));
   EXPECT_EQ(policy_alpha(kSaved, tiger), kSavedAlpha);
   EXPECT_EQ(policy_in(kSavedXml, tiger), kSaved);
   EXPECT_EQ(policy_in(kSavedAlpha, tiger), kSaved);
@@ -53,6 +55,24 @@ TEST(PolicyFile, KeepsItsFormats) {
                       "0\r\n189\t189\r\n1\r\n90 2e2\r\n2\r\n200 90",
                       tiger),
             kSaved);
+}
+
+TEST(PolicyFile, TellsApartModelsOfOneSize) {
+  const Tabular tiger = read(kTiger);
+  const std::string text = policy_xml(kSaved, tiger, "tiger");
+  const auto read_after = [&](auto change) {
+    Tabular other = tiger;
+    change(other);
+    return [&text, other] { return policy_in(text, other); };
+  };
+  EXPECT_THAT(read_after([](Tabular& t) { t.discount = 0.9; }), refuses("differs in its discount"));
+  EXPECT_THAT(read_after([](Tabular& t) { t.rewards[0] = -2; }), refuses("in its rewards"));
+  EXPECT_THAT(read_after([](Tabular& t) { t.transitions.indices[0] = 1; }),
+              refuses("in its transitions"));
+  EXPECT_THAT(read_after([](Tabular& t) { t.emissions.values[0] = t.emissions.values[1] = 0.5; }),
+              refuses("in its observations"));
+  EXPECT_EQ(read_after([](Tabular& t) { t.start = {1, 0}; })(), kSaved);
+  EXPECT_EQ(read_after([](Tabular& t) { t.emissions.values[0] = 0.85F; })(), kSaved);
 }
 
 TEST(PolicyFile, ReadsSparseVectors) {
