@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "fogbench/solvers/consultation.hpp"
+
 namespace fogbench {
 namespace {
 
@@ -25,29 +27,87 @@ Episode::Episode(const Model& model, Solver& solver, Belief& belief, const Episo
       solver_(&solver),
       belief_(&belief),
       setup_(setup),
-      world_(model, Stream::for_episode(setup.seed, Purpose::kWorld, setup.index)) {
-  const auto start = Clock::now();
-  belief.reset(world_.visible(), stream(Purpose::kBelief));
-  result_.belief_seconds += seconds_since(start);
+      consultation_(solver.consultation()),
+      world_(model, trial_stream(Purpose::kWorld)) {
+  begin_trial();
+}
+
+Stream Episode::trial_stream(Purpose purpose) const {
+  const Stream episode = Stream::for_episode(setup_.seed, purpose, setup_.index);
+  // The lower children are the first trial's steps.
+  return trial_ == 0 ? episode : episode.child(kMaxHorizon + trial_);
 }
 
 Stream Episode::stream(Purpose purpose) const {
-  return Stream::for_episode(setup_.seed, purpose, setup_.index).child(world_.steps());
+  return trial_stream(purpose).child(world_.steps());
 }
 
-bool Episode::over() const { return world_.ended() || world_.steps() >= setup_.horizon; }
+int Episode::trials() const { return consultation_ != nullptr ? consultation_->trials : 1; }
+bool Episode::trial_over() const { return world_.ended() || world_.steps() >= setup_.horizon; }
+bool Episode::over() const { return trial_over() && trial_ + 1 == trials(); }
 
-Decision Episode::decide() {
-  const auto before = Clock::now();
-  solver_->prepare(setup_.budget);
-  result_.prepare_seconds += seconds_since(before);
+bool Episode::is_ask(RowView action) const {
+  return consultation_ != nullptr && consultation_->ask && action.size() == 1 &&
+         action.front() == model_->info().actions.count;
+}
 
+void Episode::begin_trial() {
+  trial_return_ = 0;
+  reward_weight_ = 1;
+  earlier_depletions_ = result_.depletions;
+  if (consultation_ != nullptr) consultation_->begin_trial(trial_, world_);
+  const auto start = Clock::now();
+  belief_->reset(world_.visible(), stream(Purpose::kBelief));
+  result_.belief_seconds += seconds_since(start);
+  pass_suggestion();
+}
+
+// Left until it is needed, so that the caller can still see how the last trial ended.
+void Episode::next_trial_if_due() {
+  if (!trial_over() || over()) return;
+  ++trial_;
+  world_ = World(*model_, trial_stream(Purpose::kWorld));
+  begin_trial();
+}
+
+void Episode::pass_suggestion() {
+  if (consultation_ == nullptr) return;
+  const bool due = !consultation_->ask || is_ask(world_.evidence().action);
+  const std::optional<Cell> suggestion = due ? consultation_->message(world_) : std::nullopt;
+  const auto start = Clock::now();
+  consultation_->listener->hear(suggestion, stream(Purpose::kSolver).child(~std::uint64_t{0}));
+  result_.belief_seconds += seconds_since(start);
+}
+
+void Episode::wait(World& world) const {
+  const AskRules rules = consultation_->ask.value_or(AskRules());
+  world.wait(rules.idle, -rules.cost);
+}
+
+Decision Episode::ask_solver() {
   const Situation situation{*belief_, world_.visible(), world_.history(),
                             setup_.horizon - world_.steps(),
                             world_.steps() > 0 ? world_.evidence().observation : RowView()};
-  const Stream numbers = stream(Purpose::kSolver).child(attempts_++);
+  return solver_->decide(situation, setup_.budget, stream(Purpose::kSolver).child(attempts_++));
+}
+
+Decision Episode::decide() {
+  next_trial_if_due();
+  const auto before = Clock::now();
+  solver_->prepare(setup_.budget);
   const auto start = Clock::now();
-  Decision decision = solver_->decide(situation, setup_.budget, numbers);
+  result_.prepare_seconds += std::chrono::duration<double>(start - before).count();
+
+  Decision decision = ask_solver();
+  if (is_ask(decision.action)) {
+    // A question that would get no answer takes no step.
+    World after = world_;
+    wait(after);
+    if (!consultation_->message(after)) {
+      consultation_->listener->asked(false);
+      decision = ask_solver();
+    }
+  }
   result_.decision_seconds.push_back(seconds_since(start));
   result_.effort += decision.effort;
   for (const auto& [name, amount] : decision.measures) result_.measures[name] += amount;
@@ -55,28 +115,46 @@ Decision Episode::decide() {
   return decision;
 }
 
-void Episode::act(RowView action) {
-  if (!is_legal(*model_, world_, action)) {
-    throw std::runtime_error("the solver chose an illegal action");
-  }
-  world_.step(action);
-  attempts_ = 0;
+void Episode::add_rewards() {
   const double reward = world_.rewards().front();
-  result_.discounted_return += reward_weight_ * reward;
-  result_.undiscounted_return += reward;
+  const double weight = reward_weight_ / trials();
+  trial_return_ += reward_weight_ * reward;
+  result_.discounted_return += weight * reward;
+  result_.undiscounted_return += reward / trials();
   for (std::size_t part = 0; part < world_.reward_parts().size(); ++part) {
     result_.measures[model_->info().reward_parts[part].name + "_return"] +=
-        reward_weight_ * world_.reward_parts()[part];
+        weight * world_.reward_parts()[part];
   }
   reward_weight_ *= model_->info().discount;
-  result_.steps = world_.steps();
+}
+
+void Episode::act(RowView action) {
+  next_trial_if_due();
+  if (is_ask(action)) {
+    wait(world_);
+    consultation_->listener->asked(true);
+  } else if (is_legal(*model_, world_, action)) {
+    world_.step(action);
+  } else {
+    throw std::runtime_error("the solver chose an illegal action");
+  }
+  attempts_ = 0;
+  add_rewards();
+  ++result_.steps;
   result_.reached_terminal = world_.ended();
-  if (over()) return;
+  if (trial_over()) {
+    if (consultation_ != nullptr) {
+      consultation_->add_trial(trial_, world_.steps(), trial_return_, result_.measures);
+    }
+    return;
+  }
 
   const auto start = Clock::now();
   belief_->update(world_.evidence(), stream(Purpose::kBelief));
   result_.belief_seconds += seconds_since(start);
-  result_.depletions = belief_->depletions();
+  result_.depletions = earlier_depletions_ + belief_->depletions();
+  if (consultation_ != nullptr) consultation_->watch(world_);
+  pass_suggestion();
 }
 
 const EpisodeResult& Episode::play() {

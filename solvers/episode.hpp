@@ -32,6 +32,9 @@ struct EpisodeResult {
 };
 
 // One episode: belief, solver, action, world, and round again.
+//
+// With a solver's Consultation it may be a chain of trials. The horizon then caps each of them, and
+// the returns and measures are means over them.
 class Episode {
  public:
   // Resets the belief. The model, the solver and the belief outlive the episode.
@@ -52,14 +55,28 @@ class Episode {
   [[nodiscard]] const EpisodeResult& result() const { return result_; }
 
  private:
+  [[nodiscard]] Stream trial_stream(Purpose purpose) const;
   [[nodiscard]] Stream stream(Purpose purpose) const;
+  [[nodiscard]] int trials() const;
+  [[nodiscard]] bool trial_over() const;
+  [[nodiscard]] bool is_ask(RowView action) const;
+  void begin_trial();
+  void next_trial_if_due();
+  void pass_suggestion();
+  Decision ask_solver();
+  void wait(World& world) const;
+  void add_rewards();
 
   const Model* model_;
   Solver* solver_;
   Belief* belief_;
   EpisodeSetup setup_;
+  const Consultation* consultation_;  // May be null.
+  int trial_ = 0;
   World world_;
   EpisodeResult result_;
+  double trial_return_ = 0;
+  std::uint64_t earlier_depletions_ = 0;
   double reward_weight_ = 1;
   std::uint64_t attempts_ = 0;  // Decisions asked for at this step.
 };

@@ -6,6 +6,7 @@
 
 #include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
+#include "fogbench/solvers/domain_options.hpp"
 
 namespace fogbench {
 
@@ -61,14 +62,22 @@ void SolverEntry::require_fit(const Model& model) const {
   }
 }
 
+SolverEntry SolverEntry::with(const Options& options) const {
+  SolverEntry entry = *this;
+  if (adjust) adjust(entry, options);
+  return entry;
+}
+
+Configured<BeliefEntry> configure_belief(const Configured<SolverEntry>& solver,
+                                         std::string_view text) {
+  if (!text.empty()) return Registry<BeliefEntry>::configure(text);
+  return Registry<BeliefEntry>::configure(solver.entry->with(solver.options).belief);
+}
+
 std::unique_ptr<Solver> make_solver(Configured<SolverEntry>& solver, const Model& model,
                                     int threads) {
-  solver.entry->require_fit(model);
-  const Description& about = solver.entry->about;
-  const auto& suggested = model.info().solver_options;
-  if (const auto own = suggested.find(about.name); own != suggested.end()) {
-    solver.options.prefer(Options("the domain's " + about.name, about.options, own->second));
-  }
+  solver.entry->with(solver.options).require_fit(model);
+  prefer_domain_options(solver, model);
   return solver.entry->make(model, solver.options, threads);
 }
 

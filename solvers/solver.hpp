@@ -83,6 +83,8 @@ struct Decision {
   Measures measures = {};              // An episode adds them up.
 };
 
+struct Consultation;
+
 // Chooses actions in one model. It may serve many episodes, one at a time.
 class Solver {
  public:
@@ -96,6 +98,15 @@ class Solver {
 
   // Whether the same stream always gives the same decision under this budget.
   [[nodiscard]] virtual bool repeatable(const Budget& budget) const = 0;
+
+  // Builds the belief of its episodes, for a solver that keeps more in it than the state.
+  virtual std::unique_ptr<Belief> make_belief(const Model& model, Configured<BeliefEntry>& choice,
+                                              int threads) {
+    return choice.entry->make(model, choice.options, threads);
+  }
+
+  // For a solver that takes advice: see consultation.hpp.
+  [[nodiscard]] virtual const Consultation* consultation() const { return nullptr; }
 };
 
 // What a solver asks of a model.
@@ -125,12 +136,21 @@ struct SolverEntry {
   // Offline solvers only: see offline/policy_solver.hpp.
   using Solve = std::function<Solution(const Model& model, Options& options, const SolveSetup&)>;
   Solve solve = nullptr;
+  // If `needs` and `belief` depend on the options, this changes them from those of the defaults.
+  std::function<void(SolverEntry& entry, const Options& options)> adjust = nullptr;
+
+  // A copy with that change made.
+  [[nodiscard]] SolverEntry with(const Options& options) const;
 
   // Why the solver cannot run on this model, if it cannot.
   [[nodiscard]] std::optional<std::string> misfit(const Model& model) const;
   // Throws that reason as a UsageError.
   void require_fit(const Model& model) const;
 };
+
+// The belief that `text` names or, if it is empty, the solver's own.
+Configured<BeliefEntry> configure_belief(const Configured<SolverEntry>& solver,
+                                         std::string_view text = {});
 
 // Checks the solver's needs, then makes it with the options that the domain suggests. Throws a
 // UsageError with the reason for a mismatch.

@@ -1,5 +1,7 @@
 #include "fogbench/solvers/world.hpp"
 
+#include <algorithm>
+
 namespace fogbench {
 
 World::World(const Model& model, Stream stream)
@@ -14,6 +16,8 @@ World::World(const Model& model, Stream stream)
 
 void World::step(RowView action) {
   action_.assign(action.begin(), action.end());
+  previous_state_ = state_;
+  previous_history_ = history_;
   ++steps_;
   if (const Model* unweighted = model_->unweighted()) {
     // The same noise gives the same step.
@@ -27,6 +31,17 @@ void World::step(RowView action) {
                 single(rewards_), &terminal_},
                1, {stream_.child(steps_)});
   model_->remember(single(history_), repeated(visible()), single(action_), single(observation_), 1);
+}
+
+void World::wait(std::optional<Cell> idle, double reward) {
+  step(Row{idle.value_or(0)});
+  if (!idle || ended()) state_ = previous_state_;
+  history_ = previous_history_;
+  terminal_ = 0;
+  action_ = {static_cast<Cell>(model_->info().actions.count)};
+  std::ranges::fill(observation_, 0);
+  std::ranges::fill(reward_parts_, 0.0F);
+  rewards_.front() = static_cast<float>(reward);
 }
 
 }  // namespace fogbench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "fogbench/domains/model.hpp"
@@ -14,6 +15,9 @@ class World {
   World(const Model& model, Stream stream);
 
   void step(RowView action);
+  // A step in which the agent only asks, which is recorded as the action past the model's last.
+  // The state moves as under `idle`, unless there is none or that would end the episode.
+  void wait(std::optional<Cell> idle, double reward);
 
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] bool ended() const { return terminal_ != 0; }
@@ -21,7 +25,14 @@ class World {
   [[nodiscard]] RowView visible() const { return state().first(model_->info().visible_width); }
   [[nodiscard]] RowView history() const { return history_; }
 
+  // The random numbers, at this step, of whoever else is in the world.
+  [[nodiscard]] Stream bystander_stream() const {
+    return stream_.child(~std::uint64_t{0} - steps_);
+  }
+
   // Of the last step.
+  [[nodiscard]] RowView previous_state() const { return previous_state_; }
+  [[nodiscard]] RowView previous_history() const { return previous_history_; }
   [[nodiscard]] const std::vector<float>& rewards() const { return rewards_; }
   // What that reward is the weighted sum of, if it is one.
   [[nodiscard]] const std::vector<float>& reward_parts() const { return reward_parts_; }
@@ -32,6 +43,8 @@ class World {
   Stream stream_;
   Row state_;
   Row history_;
+  Row previous_state_;
+  Row previous_history_;
   Row action_;
   Row observation_;
   std::vector<float> rewards_;

@@ -16,6 +16,7 @@
 
 #include "fogbench/bench/study/processes.hpp"
 #include "fogbench/kernels/error.hpp"
+#include "fogbench/solvers/offline/policy_store.hpp"
 
 namespace fogbench {
 namespace {
@@ -66,7 +67,8 @@ Message answer(const ChildProcess::Handler& handler, const std::string& request,
 [[noreturn]] void serve(const ChildProcess::Handler& handler, int socket) noexcept {
   // Ctrl-C and schedulers signal the whole group. A child that died of that first would be taken
   // for a failed episode, so it waits to go with its parent.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2})
+    std::signal(signal, SIG_IGN);
   // What a solver prints must not end up inside the parent's JSON.
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
@@ -81,6 +83,7 @@ Message answer(const ChildProcess::Handler& handler, const std::string& request,
 }  // namespace
 
 ChildProcess::ChildProcess(const Handler& handler) {
+  share_policies_with_children();
   Forked child = fork_with_socket();
   if (child.id == 0) serve(handler, child.socket.number());
   id_ = child.id;

@@ -27,8 +27,7 @@ Player::Player(const Setting& setting, std::uint64_t seed, Domain domain)
       horizon_(setting.horizon),
       domain_(std::move(domain)),
       solver_choice_(Registry<SolverEntry>::configure(setting.solver)),
-      belief_choice_(Registry<BeliefEntry>::configure(
-          setting.belief.empty() ? solver_choice_.entry->belief : setting.belief)) {
+      belief_choice_(configure_belief(solver_choice_, setting.belief)) {
   // Episode 0 settles every "auto", whichever episodes this player is then given.
   build_for(0);
   if (horizon_ == 0) horizon_ = model_->info().horizon;
@@ -41,7 +40,7 @@ void Player::build_for(std::uint64_t index) {
   solver_.reset();
   model_ = std::move(model);
   solver_ = make_solver(solver_choice_, *model_, threads_);
-  belief_ = belief_choice_.entry->make(*model_, belief_choice_.options, threads_);
+  belief_ = solver_->make_belief(*model_, belief_choice_, threads_);
 }
 
 Episode Player::start(std::uint64_t index, const Budget& budget) {

@@ -122,14 +122,41 @@ bool ParticleFilter::advance(const Evidence& evidence, Weighing weighing, Stream
     advance_block(block, evidence, weighing, stream.child(kStepStream));
   };
   team.run(next_blocks_.size(), std::cref(task));
+  if (!accept_weights()) return false;
+  std::swap(states_, spare_);
+  resample_if_due(stream, team);
+  return true;
+}
+
+void ParticleFilter::weigh(const LogWeigher& weigher, Stream stream, Team& team) {
+  next_blocks_.assign(block_count(size_), {});
+  team.run(next_blocks_.size(), [&](std::size_t block, int /*member*/) {
+    if (!even_ && !blocks_[block].alive()) return;
+    static constexpr std::array<Cell, kBlockSize> kNoneExcluded{};
+    alignas(64) std::array<float, kBlockSize> logs;
+    const std::size_t count = std::min(kBlockSize, size_ - (block * kBlockSize));
+    weigher(states_.view().from(block * kBlockSize), logs.data(), count);
+    combine_block(block, std::span(logs).first(count), kNoneExcluded.data());
+  });
+  if (accept_weights()) resample_if_due(stream, team);
+}
+
+// Turns a block's log-likelihoods into its next weights.
+void ParticleFilter::combine_block(std::size_t block, std::span<float> logs, const Cell* excluded) {
+  float* const stored = &log_weights_[block * kBlockSize];
+  combine_log_weights(logs, even_ ? nullptr : stored, total_.log_max, excluded);
+  next_blocks_[block] = weigh_block(logs);
+  // If every block dies, recovery needs the earlier weights.
+  if (next_blocks_[block].alive()) std::ranges::copy(logs, stored);
+}
+
+// Takes the next weights, unless they are all zero.
+bool ParticleFilter::accept_weights() {
   const TotalWeight total = total_weight(next_blocks_);
   if (total.sum == 0) return false;
-
-  std::swap(states_, spare_);
   std::swap(blocks_, next_blocks_);
   total_ = total;
   even_ = false;
-  resample_if_due(stream, team);
   return true;
 }
 
@@ -140,9 +167,9 @@ void ParticleFilter::advance_block(std::size_t block, const Evidence& evidence, 
   const bool observed = weighing != Weighing::kBlind;
   const bool simulated = weighing == Weighing::kObserved && settings_.rejection;
   Scratch& scratch = Scratch::fitting(info.objectives, simulated ? info.observations.width : 0);
-  const std::span<float> stored = block_of(std::span(log_weights_).first(size_), block);
-  const std::span<float> logs = std::span(scratch.log_weights).first(stored.size());
-  const std::span<Cell> excluded = std::span(scratch.flags).first(stored.size());
+  const std::size_t count = std::min(kBlockSize, size_ - (block * kBlockSize));
+  const std::span<float> logs = std::span(scratch.log_weights).first(count);
+  const std::span<Cell> excluded = std::span(scratch.flags).first(count);
   const Columns next = spare_.view().from(block * kBlockSize);
 
   // The episode went on, so a particle for which it ends is excluded.
@@ -162,11 +189,7 @@ void ParticleFilter::advance_block(std::size_t block, const Evidence& evidence, 
   }
   if (simulated) flag_mismatches(scratch.observations.view(), evidence.observation, excluded);
   if (observed) flag_mismatches(next, evidence.visible, excluded);
-  combine_log_weights(logs, even_ ? nullptr : stored.data(), total_.log_max, excluded.data());
-
-  next_blocks_[block] = weigh_block(logs);
-  // If every block dies, recovery needs the earlier weights.
-  if (next_blocks_[block].alive()) std::ranges::copy(logs, stored.begin());
+  combine_block(block, logs, excluded.data());
 }
 
 void ParticleFilter::recover(const Evidence& evidence, Stream stream, Team& team) {

@@ -48,6 +48,12 @@ class ParticleFilter {
   // After 4 or 5, each particle is given the true visible part.
   void update(const Evidence& evidence, Stream stream, Team& team);
 
+  // Writes ln of the likelihood of some evidence, for each of these states. Threads share it.
+  using LogWeigher = std::function<void(ConstColumns states, float* out, std::size_t count)>;
+  // Takes in evidence about the present state, with no step. If no particle explains it, nothing
+  // changes. A recovery that replays the episode leaves it out.
+  void weigh(const LogWeigher& weigher, Stream stream, Team& team);
+
   // size() equally weighted particles, valid until the next update. The filter keeps its weights.
   ConstColumns even_particles(Stream stream, Team& team);
 
@@ -68,6 +74,8 @@ class ParticleFilter {
   bool start(RowView visible, Stream stream, Team& team);
   bool advance(const Evidence& evidence, Weighing weighing, Stream stream, Team& team);
   void advance_block(std::size_t block, const Evidence& evidence, Weighing weighing, Stream stream);
+  void combine_block(std::size_t block, std::span<float> logs, const Cell* excluded);
+  bool accept_weights();
   void recover(const Evidence& evidence, Stream stream, Team& team);
   bool replay(Stream stream, Team& team);
   void resample_if_due(Stream stream, Team& team);

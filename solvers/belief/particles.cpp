@@ -1,11 +1,12 @@
 // The `particles` belief: a particle filter's options, and the filter as a planner's belief.
 
+#include "fogbench/solvers/belief/particles.hpp"
+
 #include <fmt/format.h>
 
 #include "fogbench/kernels/draws.hpp"
 #include "fogbench/kernels/error.hpp"
 #include "fogbench/kernels/memory.hpp"
-#include "fogbench/solvers/belief/particle_filter.hpp"
 
 namespace fogbench {
 
@@ -46,39 +47,34 @@ std::size_t FilterSettings::bytes(const Model& model) const {
   return sizeof(ParticleFilter) + (columns * (count + (2 * kWidestLanes)) * sizeof(Cell));
 }
 
+ParticleBelief::ParticleBelief(const Model& model, const FilterSettings& settings, int threads)
+    : filter_(model, settings), team_(threads) {}
+
+void ParticleBelief::reset(RowView visible, Stream stream) {
+  filter_.reset(visible, stream.child(0), team_);
+  even_ = filter_.even_particles(stream.child(1), team_);
+}
+
+void ParticleBelief::update(const Evidence& evidence, Stream stream) {
+  filter_.update(evidence, stream.child(0), team_);
+  even_ = filter_.even_particles(stream.child(1), team_);
+}
+
+void ParticleBelief::weigh(const ParticleFilter::LogWeigher& weigher, Stream stream) {
+  filter_.weigh(weigher, stream.child(0), team_);
+  even_ = filter_.even_particles(stream.child(1), team_);
+}
+
+void ParticleBelief::sample(Columns states, std::size_t count, const Noise& noise) const {
+  for_each_pack<Vector>(count, [&](std::size_t first, std::size_t size) {
+    const Int<Vector> chosen = Draws<Vector>(noise, first, size).choice(filter_.size());
+    for (std::size_t index = 0; index < states.width; ++index) {
+      store(gather(even_.column(index), chosen), states.column(index) + first, size);
+    }
+  });
+}
+
 namespace {
-
-class ParticleBelief final : public Belief {
- public:
-  ParticleBelief(const Model& model, const FilterSettings& settings, int threads)
-      : filter_(model, settings), team_(threads) {}
-
-  void reset(RowView visible, Stream stream) override {
-    filter_.reset(visible, stream.child(0), team_);
-    even_ = filter_.even_particles(stream.child(1), team_);
-  }
-
-  void update(const Evidence& evidence, Stream stream) override {
-    filter_.update(evidence, stream.child(0), team_);
-    even_ = filter_.even_particles(stream.child(1), team_);
-  }
-
-  void sample(Columns states, std::size_t count, const Noise& noise) const override {
-    for_each_pack<Vector>(count, [&](std::size_t first, std::size_t size) {
-      const Int<Vector> chosen = Draws<Vector>(noise, first, size).choice(filter_.size());
-      for (std::size_t index = 0; index < states.width; ++index) {
-        store(gather(even_.column(index), chosen), states.column(index) + first, size);
-      }
-    });
-  }
-
-  [[nodiscard]] std::uint64_t depletions() const override { return filter_.depletions(); }
-
- private:
-  ParticleFilter filter_;
-  Team team_;
-  ConstColumns even_;  // Made after each update, so that a planner draws a state in constant time.
-};
 
 const Registered<BeliefEntry> kParticles({
     .about =

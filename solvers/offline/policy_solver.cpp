@@ -26,7 +26,8 @@ class PolicySolver final : public Solver {
     const int group = tabulation_->group_of(situation.visible);
     const auto* exact = dynamic_cast<const ExactBelief*>(&situation.belief);
     const SparseView belief = exact != nullptr ? exact->probabilities()
-                                               : estimate(situation.belief, group, stream.child(0));
+                                               : estimate_belief(*model_, situation.belief, group,
+                                                                 stream.child(0), estimate_);
     const Known known{repeated(situation.visible), repeated(situation.history)};
     model_->action_sets(kLegalPolicy, known, single(legal_), 1);
 
@@ -43,23 +44,6 @@ class PolicySolver final : public Solver {
   [[nodiscard]] bool repeatable(const Budget& /*budget*/) const override { return repeatable_; }
 
  private:
-  // Any other belief is known only by its samples.
-  SparseView estimate(const Belief& belief, int group, Stream stream) {
-    constexpr std::size_t kSamples = 4096;
-    Buffer states(model_->info().state_width, kSamples);
-    belief.sample(states.view(), kSamples, {stream});
-    Row indices(kSamples);
-    tabulation_->rows().find(states.view(), indices.data(), kSamples);
-    const auto [first, count] = tabulation_->dynamics().group(group);
-    std::vector<double> shares(count);
-    for (const Cell index : indices) {
-      if (index - first < shares.size()) shares[index - first] += 1.0 / kSamples;
-    }
-    estimate_.clear();
-    estimate_.add_dense_row(shares);
-    return estimate_.row(0);
-  }
-
   const Model* model_;
   const Tabulation* tabulation_;
   std::function<AlphaPolicy()> find_;
@@ -96,6 +80,23 @@ std::unique_ptr<Solver> make_player(const SolverEntry::Solve& solve, const Model
 }
 
 }  // namespace
+
+SparseView estimate_belief(const Model& model, const Belief& belief, int group, Stream stream,
+                           SparseRows& storage) {
+  constexpr std::size_t kSamples = 4096;
+  Buffer states(model.info().state_width, kSamples);
+  belief.sample(states.view(), kSamples, {stream});
+  Row indices(kSamples);
+  model.tabulation().rows().find(states.view(), indices.data(), kSamples);
+  const auto [first, count] = model.tabulation().dynamics().group(group);
+  std::vector<double> shares(count);
+  for (const Cell index : indices) {
+    if (index - first < shares.size()) shares[index - first] += 1.0 / kSamples;
+  }
+  storage.clear();
+  storage.add_dense_row(shares);
+  return storage.row(0);
+}
 
 SolverEntry offline_entry(Description about, Needs::Table needs, const SolverEntry::Solve& solve) {
   about.options.push_back(

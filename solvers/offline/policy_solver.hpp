@@ -7,6 +7,11 @@
 
 namespace fogbench {
 
+// A belief that is known only by its samples, as probabilities over a group's states. They last
+// until `storage` is next changed.
+SparseView estimate_belief(const Model& model, const Belief& belief, int group, Stream stream,
+                           SparseRows& storage);
+
 // The entry of a solver that finds alpha vectors offline. `solve` serves the command of that name.
 // In an episode the solver plays its policy, which it finds before the first decision or, given the
 // option `file` that this adds, reads.

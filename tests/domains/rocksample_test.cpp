@@ -70,7 +70,7 @@ TEST(RockSample, VariantsPriceBlundersAsPublished) {
                                                       {"rs-ak20", 0, 0, -10},
                                                       {"rs-ak10", 0, 0, -10}}) {
     SCOPED_TRACE(variant);
-    Driver field(std::string("rocksample:layout=2:0,variant=") + variant);
+    Driver field(std::string("rocksample:size=7,layout=2:0,variant=") + variant);
     for (const Cell action : {kWest, kSouth, kSample}) {
       const Driver::Step step = field.step(rover_at(0, 0), action);
       EXPECT_EQ(step.reward, blunder);

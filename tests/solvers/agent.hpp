@@ -15,11 +15,11 @@ class Agent {
   Agent(std::shared_ptr<const Model> model, std::string_view solver, int threads = 1)
       : model_(std::move(model)) {
     auto solver_choice = Registry<SolverEntry>::configure(solver);
-    const std::string& usual = solver_choice.entry->belief;
+    const std::string usual = solver_choice.entry->with(solver_choice.options).belief;
     auto belief_choice =
         Registry<BeliefEntry>::configure(usual == "particles" ? "particles:count=1024" : usual);
     solver_ = make_solver(solver_choice, *model_, threads);
-    belief_ = belief_choice.entry->make(*model_, belief_choice.options, 1);
+    belief_ = solver_->make_belief(*model_, belief_choice, 1);
   }
   Agent(std::string_view domain, std::string_view solver, int threads = 1)
       : Agent(Domain(domain).model(), solver, threads) {}

@@ -46,21 +46,46 @@ Search::Search(Bounds& bounds, int trials, int threads, Stream stream)
   const Tabular& table = *bounds.table;
   const SparseRows starts = table.start_by_group();
   for (int group = 0; group < table.groups(); ++group) {
-    const SparseView start = starts.row(group);
-    if (start.empty()) continue;
-    Edge root{std::reduce(start.values.begin(), start.values.end()),
-              {},
-              {bounds.informed->at_belief(start, table.group(group).first)},
-              group};
-    bounds.lower[group].raise(start, root.lower);
-    Belief belief{group, {start.indices.begin(), start.indices.end()}, {}};
-    for (const double weight : start.values)
-      belief.probabilities.push_back(weight / root.probability);
-    node_behind(root, belief);
-    roots_.push_back(root);
+    if (!starts.row(group).empty()) add_root(group, starts.row(group));
   }
+  start_roots_ = roots_.size();
   counts_.vectors = bounds.vector_count();
   prune_at_ = next_pruning(counts_.vectors);
+}
+
+void Search::add_root(int group, SparseView weights) {
+  Edge root{std::reduce(weights.values.begin(), weights.values.end()),
+            {},
+            {bounds_->informed->at_belief(weights, bounds_->table->group(group).first)},
+            group};
+  bounds_->lower[group].raise(weights, root.lower);
+  Belief belief{group, {weights.indices.begin(), weights.indices.end()}, {}};
+  for (const double weight : weights.values)
+    belief.probabilities.push_back(weight / root.probability);
+  node_behind(root, belief);
+  roots_.push_back(root);
+}
+
+void Search::add_roots(const SparseRows& beliefs) {
+  const Tabular& table = *bounds_->table;
+  for (std::size_t index = 0; index < beliefs.rows(); ++index) {
+    const SparseView row = beliefs.row(index);
+    const int group = table.group_of(row.indices.front());
+    std::vector<int> places(row.indices.begin(), row.indices.end());
+    for (int& place : places) place -= table.group(group).first;
+    add_root(group, {places, row.values});
+  }
+  refresh_roots();
+}
+
+void Search::refresh_roots() {
+  further_gap_ = 0;
+  for (std::size_t index = 0; index < roots_.size(); ++index) {
+    Edge& root = roots_[index];
+    root.lower.value = root.probability * root.child->lower.value;
+    root.upper.value = root.probability * root.child->upper;
+    if (index >= start_roots_) further_gap_ += root.upper.value - root.lower.value;
+  }
 }
 
 Node* Search::node_behind(Edge& edge, const Belief& belief) {
@@ -76,7 +101,7 @@ Node* Search::node_behind(Edge& edge, const Belief& belief) {
 
 Bracket Search::bracket() const {
   Bracket bracket = counts_;
-  for (const Edge& root : roots_) {
+  for (const Edge& root : std::span(roots_).first(start_roots_)) {
     bracket.lower += root.probability * root.child->lower.value;
     bracket.upper += root.probability * root.child->upper;
   }
@@ -94,10 +119,7 @@ std::size_t Search::bytes() const {
 
 void Search::begin(Trial& trial) {
   trial.stream = stream_.child(pass_).child(&trial - trials_.data());
-  for (Edge& root : roots_) {
-    root.lower.value = root.probability * root.child->lower.value;
-    root.upper.value = root.probability * root.child->upper;
-  }
+  refresh_roots();
   const Edge* drawn = draw_edge(roots_, 0, trial.stream.unit());
   Node* const root = (drawn != nullptr ? drawn : roots_.data())->child;
   trial.path = {root};
@@ -184,8 +206,8 @@ void Search::leap_on_busiest(const Impatience& give_up) {
   const std::size_t size = leap_size(*bounds_->table, counts_.backups);
   if (size == 0) return;
   std::vector<Node*> nodes = reachable_nodes();
-  // The roots come first, and stay.
-  std::ranges::stable_sort(std::span(nodes).subspan(roots_.size()), std::greater(), &Node::backups);
+  // The start's roots come first, and stay.
+  std::ranges::stable_sort(std::span(nodes).subspan(start_roots_), std::greater(), &Node::backups);
   nodes.resize(std::min(size, nodes.size()));
   leap(nodes, *bounds_, graph_, give_up);
   counts_.vectors = bounds_->vector_count();

@@ -23,6 +23,11 @@ class Search {
   // The bounds outlive the search.
   Search(Bounds& bounds, int trials, int threads, Stream stream);
 
+  // Before the first round: see Settings::further_roots.
+  void add_roots(const SparseRows& beliefs);
+  // Their weighted gap, as it was when the latest trial began.
+  [[nodiscard]] double further_gap() const { return further_gap_; }
+
   void run_round(const Impatience& give_up);
 
   // Its `seconds` are left at 0.
@@ -48,6 +53,8 @@ class Search {
   };
 
   Node* node_behind(Edge& edge, const Belief& belief);
+  void add_root(int group, SparseView weights);
+  void refresh_roots();
   void begin(Trial& trial);
   void step(Trial& trial, Backup& backup) const;
   bool descend(Trial& trial, int action, Backup& backup) const;
@@ -63,7 +70,9 @@ class Search {
   std::vector<Trial> trials_;
   std::vector<Trial*> stepping_;
   BeliefGraph graph_;
-  std::vector<Edge> roots_;  // One for each group that the start belief touches.
+  std::vector<Edge> roots_;
+  std::size_t start_roots_ = 0;  // The first are one for each group that the start belief touches.
+  double further_gap_ = 0;
   Bracket counts_;
   std::size_t pass_ = 0;
   std::size_t prune_at_ = 0;
