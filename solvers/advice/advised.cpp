@@ -97,9 +97,9 @@ Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
   if (!(settings.agent.ask ? policy.ask_file : policy.file).empty()) {
     throw UsageError("advised: that file names a policy to play in eval; to save one, use --out");
   }
-  const auto solved = [&](const Tabular& table, Coverage coverage, std::string_view name) {
-    Solution solution = solve_policy(table, coverage, policy.budget, setup);
-    solution.saved = policy_xml(solution.policy, table, name);
+  const auto solved = [&](const Task& task, std::string_view name) {
+    Solution solution = solve_policy(task, policy.budget, setup);
+    solution.saved = policy_xml(solution.policy, task.table, name);
     return solution;
   };
   const Tabular& own = model.tabulation().table();
@@ -107,11 +107,12 @@ Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
     const Expertise expertise(model, policy);
     const LikelihoodTable chances(Likelihood(*expertise.guide, own.actions, settings.agent.types),
                                   model.tabulation());
-    return solved(asking_table(model, settings.agent, chances, policy.continuing),
-                  Coverage::kFromStart, "with the ask action");
+    return solved({.table = asking_table(model, settings.agent, chances, policy.continuing),
+                   .types = settings.agent.types.size()},
+                  "with the ask action");
   }
-  if (policy.continuing) return solved(continuing(own), Coverage::kEverywhere, "continuing");
-  return solve_policy(own, Coverage::kEverywhere, policy.budget, setup);
+  if (policy.continuing) return solved({continuing(own), policy.wide}, "continuing");
+  return solve_policy({own, policy.wide}, policy.budget, setup);
 }
 
 const Registered<SolverEntry> kAdvised({

@@ -28,9 +28,10 @@ Agent::Agent(const Expertise& expertise, const AgentSettings& settings,
       likelihood_(*expertise.guide, expertise.model->info().actions.count, settings.types),
       legal_(Space{.count = expertise.model->info().actions.count + 1}.set_width()) {
   if (!settings.ask) return;
-  ask_playbook_.emplace(
-      obtain_policy(asking_table(*expertise.model, settings, chances(), policy.continuing),
-                    Coverage::kFromStart, policy.budget, policy.ask_file));
+  ask_playbook_.emplace(obtain_policy(
+      {.table = asking_table(*expertise.model, settings, chances(), policy.continuing),
+       .types = settings.types.size()},
+      policy.budget, policy.ask_file));
 }
 
 const LikelihoodTable& Agent::chances() {
@@ -125,8 +126,11 @@ Decision Agent::choose(const Situation& situation, const Budget& budget, Stream 
   if (planner_ != nullptr) return planner_->decide(situation, budget, stream);
   const bool cut_off = settings_.limit && !settings_.plans_for_limit && asks_ >= *settings_.limit;
   const bool may_ask = !unanswered_ && !cut_off;
-  const ActionValue best = ask_playbook_ && may_ask ? best_with_asking(*ask_playbook_)
-                                                    : best_by_policy(situation, stream);
+  ActionValue best = best_by_policy(situation, stream);
+  // A plan that never asks is also a plan of the larger model, and may be the better known one.
+  if (ask_playbook_ && may_ask) {
+    best = std::ranges::max(best, best_with_asking(*ask_playbook_), {}, &ActionValue::value);
+  }
   return {.action = {best.action}, .root = {best}};
 }
 

@@ -1,6 +1,7 @@
 #include "fogbench/solvers/advice/likelihood.hpp"
 
 #include <array>
+#include <numeric>
 
 #include "fogbench/kernels/lane_math.hpp"
 #include "fogbench/kernels/memory.hpp"
@@ -19,6 +20,23 @@ void scaled_log_chances(const Cell* best_actions, std::size_t actions, Cell sugg
 }
 
 }  // namespace
+
+void noisy_chances(std::span<const double> values, double rationality, std::span<double> out) {
+  const double best = std::ranges::max(values);
+  std::ranges::transform(values, out.begin(),
+                         [&](double value) { return std::exp(rationality * (value - best)); });
+  const double sum = std::reduce(out.begin(), out.end());
+  for (double& chance : out) chance /= sum;
+}
+
+int draw_index(std::span<const double> chances, Stream stream) {
+  int index = 0;
+  for (double left = stream.unit(); index + 1 < std::ssize(chances); ++index) {
+    left -= chances[index];
+    if (left < 0) break;
+  }
+  return index;
+}
 
 void noisy_log_chances(ColumnsView<const float> values, Cell suggestion, const float* rationalities,
                        float* out, std::size_t count) {

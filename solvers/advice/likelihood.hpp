@@ -28,6 +28,10 @@ struct SuggesterTypes {
   }
 };
 
+// The noisy law in one state: the chance of each action. And a draw from such chances.
+void noisy_chances(std::span<const double> values, double rationality, std::span<double> out);
+int draw_index(std::span<const double> chances, Stream stream);
+
 // ln of the noisy law's chance of `suggestion`, from each lane's action values and its own λ.
 void noisy_log_chances(ColumnsView<const float> values, Cell suggestion, const float* rationalities,
                        float* out, std::size_t count);

@@ -4,22 +4,13 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "fogbench/solvers/advice/roots.hpp"
 #include "fogbench/solvers/offline/policy_file.hpp"
 #include "fogbench/solvers/offline/policy_store.hpp"
 #include "fogbench/solvers/offline/sarsop/sarsop.hpp"
 
 namespace fogbench::advice {
 namespace {
-
-// Certainty of each state. Together they weigh as much as the start.
-SparseRows corner_beliefs(const Tabular& table) {
-  SparseRows beliefs;
-  for (int state = 0; state < table.states; ++state) {
-    beliefs.add(state, 1.0 / table.states);
-    beliefs.end_row();
-  }
-  return beliefs;
-}
 
 std::size_t hash_of(const Tabular& table) {
   std::size_t hash = boost::hash_value(std::tie(table.discount, table.group_starts, table.start));
@@ -53,21 +44,26 @@ void require_attainable(const AlphaPolicy& policy, const Tabular& table, const s
 
 }  // namespace
 
-Solution solve_policy(const Tabular& table, Coverage coverage, const Budget& budget,
-                      const SolveSetup& setup) {
+Solution solve_policy(const Task& task, const Budget& budget, const SolveSetup& setup) {
+  const Tabular& table = task.table;
+  const ActionValues qmdp = qmdp_values(table);
   sarsop::Settings settings{.budget = setup.budget.value_or(budget)};
-  if (coverage == Coverage::kEverywhere) settings.further_roots = corner_beliefs(table);
-  return sarsop::solve(table, blind_values(table), fib_values(table, qmdp_values(table)), settings,
-                       setup);
+  if (task.types > 0) {
+    add_known_types(table, task.types, settings.further_roots);
+  } else {
+    add_certainties(table, settings.further_roots);
+  }
+  if (task.wide) add_advised_beliefs(table, qmdp, settings.further_roots);
+  return sarsop::solve(table, blind_values(table), fib_values(table, qmdp), settings, setup);
 }
 
-AlphaPolicy obtain_policy(const Tabular& table, Coverage coverage, const Budget& budget,
-                          const std::string& file) {
+AlphaPolicy obtain_policy(const Task& task, const Budget& budget, const std::string& file) {
+  const Tabular& table = task.table;
   require_discounting(table);
   std::size_t key = hash_of(table);
   if (file.empty()) {
-    boost::hash_combine(key, std::pair(coverage, budget.text()));
-    return stored_policy(key, [&] { return solve_policy(table, coverage, budget, {}).policy; });
+    boost::hash_combine(key, std::tuple(task.wide, task.types, budget.text()));
+    return stored_policy(key, [&] { return solve_policy(task, budget, {}).policy; });
   }
   std::error_code ignored;
   const auto written = std::filesystem::last_write_time(file, ignored).time_since_epoch().count();

@@ -196,9 +196,14 @@ PolicySettings read_policy_settings(Options& options, const Model& model) {
                         .ask_file = options.get<std::string>("ask_file"),
                         .planner = options.get<std::string>("planner")};
   const bool online = !policy.planner.empty();
-  allow_only_if(!online, options, {"file", "budget", "task"}, "an offline policy, not a planner,");
+  allow_only_if(!online, options, {"file", "budget", "task", "search"},
+                "an offline policy, not a planner,");
   allow_only_if(online, options, {"values", "planner_options"}, "planner");
-  if (!online) return policy;
+  if (!online) {
+    const bool noisy = options.get<std::string>("suggester") == "noisy";
+    policy.wide = options.resolve<std::string>("search", noisy ? "wide" : "narrow") == "wide";
+    return policy;
+  }
   std::ranges::replace(policy.planner, ';', ',');
   if (options.is_auto("values")) options.resolve("values", usual_bound(model));
   policy.values = options.get<std::string>("values");
@@ -240,6 +245,8 @@ std::vector<OptionSpec> Settings::options() {
       text_option("budget", "20000steps", "For solving: a time, trials (sims) or backups (steps)"),
       choice_option("task", "episodic", {"episodic", "continuing"},
                     "Whether to solve as if a new episode followed each end"),
+      choice_option("search", Auto(), {"narrow", "wide"},
+                    "Whether to solve for the beliefs that a noisy suggester leads to, as well"),
       text_option("planner", "",
                   "An online solver in place of a policy, with ; between its options"),
       text_option("values", Auto(), "With a planner: the bound by which actions are valued"),

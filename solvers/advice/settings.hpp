@@ -53,6 +53,7 @@ struct AgentSettings {
 struct PolicySettings {
   Budget budget;
   bool continuing = false;
+  bool wide = false;
   std::string file = {};
   std::string ask_file = {};
   std::string planner = {};  // As a solver is written elsewhere; empty for a policy.

@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include "fogbench/domains/advisable.hpp"
 #include "fogbench/kernels/error.hpp"
@@ -65,17 +64,14 @@ class Noisy final : public Fallible {
  private:
   std::optional<Cell> opinion(const World& world, Stream stream) override {
     expertise().guide->action_values(repeated(world.state()), single(std::span(values_)), 1);
-    const double best = std::ranges::max(values_);
-    double sum = 0;
-    std::ranges::transform(values_, sums_.begin(), [&](float value) {
-      return sum += std::exp(rationality_ * (value - best));
-    });
-    return std::upper_bound(sums_.begin(), sums_.end() - 1, stream.unit() * sum) - sums_.begin();
+    chances_.assign(values_.begin(), values_.end());
+    noisy_chances(chances_, rationality_, chances_);
+    return draw_index(chances_, stream);
   }
 
   double rationality_ = 0;
   std::vector<float> values_ = std::vector<float>(actions());
-  std::vector<double> sums_ = std::vector<double>(actions());
+  std::vector<double> chances_;
 };
 
 // Says what the domain's rule of thumb does.
