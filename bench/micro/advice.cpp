@@ -7,6 +7,7 @@
 
 #include "fogbench/bench/micro/micro.hpp"
 #include "fogbench/domains/domain.hpp"
+#include "fogbench/kernels/lanes.hpp"
 #include "fogbench/solvers/advice/joint_belief.hpp"
 #include "fogbench/solvers/advice/playbook.hpp"
 #include "fogbench/solvers/world.hpp"
