@@ -28,6 +28,8 @@ target_link_libraries(fogbench-faulty PRIVATE fogbench_cli)
 fogbench_link_registries(fogbench-faulty)
 add_dependencies(fogbench-faulty fogbench)  # For the programs that it looks for beside itself.
 
+fogbench_add_plugin(broken bench/cli/broken_plugin.cpp)
+
 file(GLOB scripts CONFIGURE_DEPENDS bench/cli/*_test.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
