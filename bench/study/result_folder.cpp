@@ -143,6 +143,8 @@ ResultWriter::ResultWriter(const fs::path& folder, const Json& manifest, const S
       lock_(folder, shard),
       earlier_(read_under(continued_manifest(folder, manifest), folder)) {
   replace_file(folder / kManifest, to_page(earlier_.manifest()));
+  // A run that was killed as it set up may have left its draft.
+  for (const fs::path& draft : files_in(folder, kManifest, ".tmp")) fs::remove(draft);
   // Only shards of this same division can be running, so the files of any other are at rest.
   const std::string live = fmt::format("-of-{}.jsonl", shard.count);
   for (const fs::path& file : row_files(folder)) {
