@@ -34,6 +34,7 @@ struct Entry {
   std::int64_t episodes = 0;
   std::string belief;
   std::vector<Budget> budgets;
+  bool has_own_budgets = false;
   std::vector<int> threads = {1};
   std::vector<Sweep> sweeps;
 };
@@ -72,8 +73,8 @@ class StudyReader {
 
     Entry shared;
     read_settings(top, shared);
-    const auto domains =
-        entries(top, "domain", shared, {"domain", "label", "horizon", "episodes", "sweep"});
+    const auto domains = entries(top, "domain", shared,
+                                 {"domain", "label", "horizon", "episodes", "budgets", "sweep"});
     const auto solvers = entries(top, "solver", shared,
                                  {"solver", "label", "budgets", "threads", "belief", "sweep"});
     for (const Entry& domain : domains) {
@@ -202,6 +203,7 @@ class StudyReader {
       if (const toml::table* table = item->as_table()) {
         check_keys(*table, "a table in " + list_key, keys);
         read_settings(*table, entry);
+        entry.has_own_budgets = table->contains("budgets");
         if (const auto* sweep = table->get("sweep")) {
           read_sweeps(*sweep, kind == "domain" ? Of::kDomain : Of::kSolver, entry.sweeps);
         }
@@ -219,7 +221,12 @@ class StudyReader {
       throw UsageError(domain.origin +
                        "'episodes' is set neither for the study nor for this domain");
     }
-    if (solver.budgets.empty()) {
+    if (domain.has_own_budgets && solver.has_own_budgets) {
+      throw UsageError(fmt::format("{}this solver has budgets of its own, and so has {}; keep one",
+                                   solver.origin, domain.text));
+    }
+    const std::vector<Budget>& budgets = domain.has_own_budgets ? domain.budgets : solver.budgets;
+    if (budgets.empty()) {
       throw UsageError(solver.origin +
                        "'budgets' is set neither for the study nor for this solver");
     }
@@ -235,7 +242,7 @@ class StudyReader {
     for (StudyCell& cell : swept_cells(unswept, sweeps)) {
       for (const int threads : solver.threads) {
         cell.setting.threads = threads;
-        for (const Budget& budget : solver.budgets) {
+        for (const Budget& budget : budgets) {
           cell.budget = budget;
           study.add(cell);
         }

@@ -48,6 +48,15 @@ TEST(StudyFile, TablesOverrideTheTop) {
                           "R on T at 5sims with 2 threads x7"));
 }
 
+TEST(StudyFile, ADomainMayHaveBudgetsUnlessASolverHas) {
+  const std::string start =
+      "episodes = 1\nbudgets = '1ms'\ndomains = ['tag', { domain = 'tiger', budgets = '2ms' }]\n";
+  EXPECT_THAT(cells_of(start + "solvers = 'random'"),
+              ElementsAre("random on tag at 1ms x1", "random on tiger at 2ms x1"));
+  EXPECT_THAT(refusal_of(start + "solvers = { solver = 'random', budgets = '3ms' }"),
+              HasSubstr(":4: this solver has budgets of its own, and so has tiger"));
+}
+
 TEST(StudyFile, SweepsGiveEveryCombinationInTheOrderWritten) {
   const Study study = parse_study(R"(
       episodes = 1
