@@ -25,12 +25,20 @@ struct TraceOrigin {
   std::string budget = {};
   std::uint64_t seed = 0;
   std::uint64_t cell = 0;  // Of a study. Two cells are two policies, or two domains.
+
+  bool operator==(const TraceOrigin&) const = default;
 };
 
-// Gathers the lines of one episode, so that a file receives all of them or none.
+// An action or an observation as a trace has it: an index, real numbers, or both.
+std::string value_text(RowView value, const Space& space);
+// As Model::action_name, but it also knows the question to a suggester.
+std::string action_text(const Model& model, RowView action);
+
+// Gathers the lines of one episode, so that a file receives all of them or none. Each of an
+// episode's trials starts again at step 0, and is read as an episode.
 class TraceWriter {
  public:
-  // `world` has not yet taken a step. It and the model outlive the writer.
+  // The model and the world outlive the writer.
   TraceWriter(const Model& model, const World& world, TraceOrigin origin, std::uint64_t episode);
 
   // Call it after the world has taken the decision's action.
@@ -43,9 +51,6 @@ class TraceWriter {
   const World* world_;
   TraceOrigin origin_;
   std::uint64_t episode_;
-  std::int64_t steps_ = 0;
-  Row state_;  // These two are from before the step.
-  Row history_;
   std::string lines_;
 };
 

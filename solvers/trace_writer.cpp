@@ -32,15 +32,6 @@ std::string one_or_list(const std::vector<std::string>& items) {
   return items.size() == 1 ? items.front() : fmt::format("[{}]", fmt::join(items, ","));
 }
 
-// Only the index of a discrete value is an integer.
-std::string value_text(RowView value, const Space& space) {
-  std::vector<std::string> items;
-  for (const Cell cell : value) {
-    items.push_back(items.empty() && space.discrete() ? fmt::to_string(cell) : float_text(cell));
-  }
-  return one_or_list(items);
-}
-
 std::string decision_text(const Decision& decision) {
   std::vector<std::string> root;
   root.reserve(decision.root.size());
@@ -59,14 +50,22 @@ std::string decision_text(const Decision& decision) {
 
 }  // namespace
 
+std::string value_text(RowView value, const Space& space) {
+  std::vector<std::string> items;
+  for (const Cell cell : value) {
+    items.push_back(items.empty() && space.discrete() ? fmt::to_string(cell) : float_text(cell));
+  }
+  return one_or_list(items);
+}
+
+std::string action_text(const Model& model, RowView action) {
+  const Space& actions = model.info().actions;
+  return actions.discrete() && action.front() == actions.count ? "ask" : model.action_name(action);
+}
+
 TraceWriter::TraceWriter(const Model& model, const World& world, TraceOrigin origin,
                          std::uint64_t episode)
-    : model_(&model),
-      world_(&world),
-      origin_(std::move(origin)),
-      episode_(episode),
-      state_(world.state().begin(), world.state().end()),
-      history_(world.history().begin(), world.history().end()) {}
+    : model_(&model), world_(&world), origin_(std::move(origin)), episode_(episode) {}
 
 void TraceWriter::add(const Decision& decision) {
   const ModelInfo& info = model_->info();
@@ -75,23 +74,22 @@ void TraceWriter::add(const Decision& decision) {
   for (const float reward : world_->rewards()) rewards.push_back(number_text(reward));
 
   const auto out = std::back_inserter(lines_);
-  fmt::format_to(out,
-                 R"({{"cell":{},"episode":{},"step":{},"state":[{}],"history":[{}],"action":{},)"
-                 R"("action_name":{},"observation":{},"reward":{},"next_state":[{}],)"
-                 R"("terminal":{},{})",
-                 origin_.cell, episode_, steps_, fmt::join(state_, ","), fmt::join(history_, ","),
-                 value_text(evidence.action, info.actions),
-                 json_string(model_->action_name(evidence.action)),
-                 value_text(evidence.observation, info.observations), one_or_list(rewards),
-                 fmt::join(world_->state(), ","), world_->ended(), decision_text(decision));
-  if (steps_++ == 0) {
+  fmt::format_to(
+      out,
+      R"({{"cell":{},"episode":{},"step":{},"state":[{}],"history":[{}],"action":{},)"
+      R"("action_name":{},"observation":{},"reward":{},"next_state":[{}],)"
+      R"("terminal":{},{})",
+      origin_.cell, episode_, world_->steps() - 1, fmt::join(world_->previous_state(), ","),
+      fmt::join(world_->previous_history(), ","), value_text(evidence.action, info.actions),
+      json_string(action_text(*model_, evidence.action)),
+      value_text(evidence.observation, info.observations), one_or_list(rewards),
+      fmt::join(world_->state(), ","), world_->ended(), decision_text(decision));
+  if (world_->steps() == 1) {
     fmt::format_to(out, R"(,"domain":{},"solver":{},"budget":{},"seed":{},"discount":{})",
                    json_string(origin_.domain), json_string(origin_.solver),
                    json_string(origin_.budget), origin_.seed, info.discount);
   }
   lines_ += "}\n";
-  state_.assign(world_->state().begin(), world_->state().end());
-  history_.assign(world_->history().begin(), world_->history().end());
 }
 
 }  // namespace fogbench

@@ -87,6 +87,9 @@ class Output {
   void print(const Json& object, std::string_view table) const;
   void print(const Json& object) const { print(object, table_of(object)); }
 
+  // If not, a command may print its text in several parts.
+  [[nodiscard]] bool as_json() const { return as_json_; }
+
   // A line for each value in the object.
   static std::string table_of(const Json& object);
 

@@ -7,7 +7,6 @@
 
 #include "fogbench/bench/cli/command.hpp"
 #include "fogbench/bench/report/document.hpp"
-#include "fogbench/bench/study/files.hpp"
 #include "fogbench/bench/study/result_folder.hpp"
 #include "fogbench/bench/study/summary.hpp"
 
@@ -49,9 +48,9 @@ class ReportCommand final : public Command {
     const Json summary = summarize(read_results(folder_), questions_);
     const std::filesystem::path out = out_.empty() ? folder_ : out_;
     if (printed_.empty()) output.print(summary, as_text(Document::from(summary)));
-    save_report(summary, out);
+    const ReportFiles files = save_report(summary, out);
     if (!printed_.empty()) {
-      output.print(summary, read_file(out / printed_, kMaxReportBytes));
+      output.print(summary, files.at(printed_));
       for (const Json& note : summary["notes"]) tell(note.get<std::string>());
     }
     tell("the whole report is " + (out / "report.html").string());

@@ -33,20 +33,24 @@ class StudyCommand : public Command {
     flags.jobs(options_.jobs);
     flags.integer("--timeout", timeout_seconds_, 1, kMaxTimeoutSeconds,
                   "Seconds after which one step counts as hung (default: 300 and more)");
+    flags.add("--trace", "FILE", "Also write every step, as JSON Lines",
+              [this](const std::string& value) { options_.trace = value; });
     return flags.add("--out", "DIR", "The folder for rows, table and plots; resumed if it has some",
                      [this](const std::string& value) { options_.folder = value; });
   }
 
   void describe_shard(Flags& flags) {
     flags.add("--shard", "i/n", "Play only the i-th of n parts, counting from 1",
-              [this](const std::string& value) { options_.shard = Shard::parse(value);
-options_.joins_ranks = false;  // The user has divided the study already.
- });
+              [this](const std::string& value) {
+                options_.shard = Shard::parse(value);
+                options_.joins_ranks = false;  // The user has divided the study already.
+              });
   }
 
   void prepare_to_resume() const { load_plugins_to_resume(options_.folder); }
 
   void play(Study study, const Output& output) const {
+    study.traced = !options_.trace.empty();
     if (timeout_seconds_ > 0) study.timeout_seconds = timeout_seconds_;
     // A shell starts a background job with Ctrl-C ignored, and that must stand.
     if (!options_.folder.empty() && std::signal(SIGINT, say_how_to_resume) == SIG_IGN) {
@@ -119,8 +123,8 @@ class RunCommand final : public StudyCommand {
   }
 
   void run(const Output& output) override {
-    Study study =
-        parse_study(read_file(file_, kMaxStudyBytes), file_, Machine::here().usable_cores(), [this] { prepare_to_resume(); });
+    Study study = parse_study(read_file(file_, kMaxStudyBytes), file_,
+                              Machine::here().usable_cores(), [this] { prepare_to_resume(); });
     study.seed = seed_.value_or(study.seed);
     play(std::move(study), output);
   }

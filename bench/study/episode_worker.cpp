@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fogbench/kernels/team.hpp"
+#include "fogbench/solvers/trace.hpp"
 
 namespace fogbench {
 namespace {
@@ -40,14 +41,25 @@ ChildProcess::Handler episode_worker(const Study& study, const StudyCell& cell) 
       pulse();
     }
     Clock::time_point last_pulse = Clock::now();
-    Episode episode = (*player)->start(std::stoull(index), cell.budget);
+    const std::uint64_t number = std::stoull(index);
+    Episode episode = (*player)->start(number, cell.budget);
+    std::optional<TraceWriter> trace;
+    if (study.traced) {
+      trace.emplace(
+          (*player)->model(), episode.world(),
+          TraceOrigin{cell.setting.domain, cell.setting.solver, cell.budget.text(), study.seed},
+          number);
+    }
     while (!episode.over()) {
-      episode.act(episode.decide().action);
+      const Decision decision = episode.decide();
+      episode.act(decision.action);
+      if (trace) trace->add(decision);
       if (seconds_since(last_pulse) < kPulseSeconds) continue;
       pulse();
       last_pulse = Clock::now();
     }
-    return to_line(measurements(episode.result(), (*player)->reads_belief()));
+    return to_line(measurements(episode.result(), (*player)->reads_belief())) +
+           (trace ? '\n' + trace->lines() : "");
   };
 }
 

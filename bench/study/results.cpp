@@ -129,6 +129,17 @@ void Results::add_line(std::string_view row) {
   tally.outcomes.push_back(outcome);
 }
 
+bool Results::has_played(std::size_t cell_id, std::size_t episode) const {
+  const auto found = tallies_.find(cell_id);
+  return found != tallies_.end() && episode < found->second.played.size() &&
+         found->second.played[episode];
+}
+
+bool Results::empty() const {
+  return std::ranges::all_of(tallies_,
+                             [](const auto& cell) { return cell.second.outcomes.empty(); });
+}
+
 std::vector<std::string> Results::cpu_names() const {
   // Virtual machines give several generations of CPU one name.
   std::map<std::string, std::set<std::string>> ids_of_model;

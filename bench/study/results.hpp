@@ -55,6 +55,8 @@ class Results {
 
   [[nodiscard]] const Json& manifest() const { return *manifest_; }
   [[nodiscard]] const CellTally& tally(std::size_t cell_id) const { return tallies_.at(cell_id); }
+  [[nodiscard]] bool has_played(std::size_t cell_id, std::size_t episode) const;
+  [[nodiscard]] bool empty() const;  // Of rows.
 
   // By a run's number in a tally, a name that it shares only with runs on like CPUs.
   [[nodiscard]] std::vector<std::string> cpu_names() const;

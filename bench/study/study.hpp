@@ -47,6 +47,7 @@ struct Study {
   int timeout_seconds = 0;
   std::filesystem::path base_folder = ".";  // Paths in the settings start here.
   std::vector<int> pinned_cpus;  // For Team::pin_members; episodes then run one at a time.
+  bool traced = false;           // Workers record every step.
 
   // Throws a UsageError if the cell is there already, or takes the study past a limit.
   void add(StudyCell cell);

@@ -14,6 +14,7 @@
 #include "fogbench/bench/study/study_progress.hpp"
 #include "fogbench/bench/study/summary.hpp"
 #include "fogbench/bench/study/text.hpp"
+#include "fogbench/bench/study/trace_file.hpp"
 
 namespace fogbench {
 namespace {
@@ -63,7 +64,7 @@ Json make_row(const Json& cell, const Json& run, const PlayedEpisode& played) {
   row["oversubscribed"] = played.oversubscribed;
   row["failed"] = played.failed;
   row["error"] = played.failed ? Json(played.text) : Json();
-  if (!played.failed) row.update(Json::parse(played.text));
+  if (!played.failed) row.update(Json::parse(played.text.substr(0, played.text.find('\n'))));
   return row;
 }
 
@@ -83,8 +84,9 @@ struct Run {
 };
 
 void follow(const Run& run, Ranks& ranks) {
-  run.play(ask_leader(ranks, run.manifest, run.description),
-           [&](const PlayedEpisode& played) { tell_leader(ranks, played); }, [](std::size_t) {});
+  run.play(
+      ask_leader(ranks, run.manifest, run.description),
+      [&](const PlayedEpisode& played) { tell_leader(ranks, played); }, [](std::size_t) {});
 }
 
 Results lead(const Run& run, Ranks& ranks) {
@@ -93,6 +95,8 @@ Results lead(const Run& run, Ranks& ranks) {
   std::optional<ResultWriter> writer;
   if (!options.folder.empty()) writer.emplace(options.folder, run.manifest, options.shard);
   Results results = writer ? writer->earlier() : Results(run.manifest);
+  std::optional<TraceFile> trace;
+  if (run.study.traced) trace.emplace(options.trace, options.shard, results);
   for (const Json& description : leader.runs()) {
     results.add_run(description);
     if (writer) writer->add_run(description);
@@ -103,15 +107,19 @@ Results lead(const Run& run, Ranks& ranks) {
   const auto record = [&](int rank, const PlayedEpisode& played) {
     const Json row =
         make_row(results.manifest()["cells"][played.cell], leader.runs()[rank], played);
+    if (trace && !played.failed) {
+      trace->add(row["cell"], std::string_view(played.text).substr(played.text.find('\n') + 1));
+    }
     if (writer) writer->add_row(row);
     results.add_row(row);
     progress.add(played);
   };
-  run.play(leader.deal(backlog), [&](const PlayedEpisode& played) { record(0, played); },
-           [&](std::size_t cell) {
-             leader.collect(0, record);
-             if (progress.due()) progress.show(run.study.cells()[cell].name());
-           });
+  run.play(
+      leader.deal(backlog), [&](const PlayedEpisode& played) { record(0, played); },
+      [&](std::size_t cell) {
+        leader.collect(0, record);
+        if (progress.due()) progress.show(run.study.cells()[cell].name());
+      });
   while (leader.is_owed_episodes()) {
     progress.show("waiting for the other ranks");
     leader.collect(kTickMilliseconds, record);

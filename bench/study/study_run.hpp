@@ -12,6 +12,7 @@ struct RunOptions {
   std::filesystem::path folder = {};  // Empty: keep no rows.
   int jobs = 0;                       // 0: as many as fit.
   Shard shard = {};
+  std::filesystem::path trace = {};  // Where the steps of a traced study go.
   // Share the study with the other processes that mpirun started, if any. Once in a process.
   bool joins_ranks = false;
 };

@@ -114,5 +114,5 @@ class Formats(CliTest):
     def test_a_users_own_file_is_not_written_over(self) -> None:
         self.play('"random"')
         (self.folder / "report.tex").write_text("My paper")
-        self.assertIn("report.tex was not written by", self.call("report out --out .", status=2)[1])
+        self.assertIn("report.tex is in the way", self.call("report out --out .")[1])
         self.assertEqual((self.folder / "report.tex").read_text(), "My paper")
