@@ -108,7 +108,8 @@ class Tag {
   static Facts facts() {
     Facts facts = chase_facts();
     if (Kind != Variant::kDespot) facts.horizon = kSeesCell ? 500 : 50;
-    if (kSeesCell) facts.solver_options["advised"] = "task=continuing";
+    // As its authors solve it.
+    if (kSeesCell) facts.solver_options["advised"] = "task=continuing,search=narrow";
     facts.observation_count = kSeesCell ? 2 : kCells + 1;
     facts.rollout = "eager";
     return facts;

@@ -100,7 +100,9 @@ void best_vector(benchmark::State& state, int vectors, bool in_lanes) {
   for (AlphaVector& vector : policy.groups[0]) {
     for (double& value : vector.values) value = Stream(engine()).unit();
   }
-  const Playbook playbook(policy);
+  Tabular table;
+  table.group_starts = {0, kStates};
+  const Playbook playbook(policy, table);
   SparseRows belief;
   belief.add_dense_row(policy.groups[0][0].values);
   while (state.KeepRunning()) {

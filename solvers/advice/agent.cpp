@@ -28,10 +28,9 @@ Agent::Agent(const Expertise& expertise, const AgentSettings& settings,
       likelihood_(*expertise.guide, expertise.model->info().actions.count, settings.types),
       legal_(Space{.count = expertise.model->info().actions.count + 1}.set_width()) {
   if (!settings.ask) return;
-  ask_playbook_.emplace(obtain_policy(
-      {.table = asking_table(*expertise.model, settings, chances(), policy.continuing),
-       .types = settings.types.size()},
-      policy.budget, policy.ask_file));
+  const Tabular table = asking_table(*expertise.model, settings, chances(), policy.continuing);
+  const Task task{.table = table, .types = settings.types.size()};
+  ask_playbook_.emplace(obtain_policy(task, policy.budget, policy.ask_file), table);
 }
 
 const LikelihoodTable& Agent::chances() {

@@ -11,8 +11,8 @@ Expertise::Expertise(const Model& played, const PolicySettings& settings) : mode
     return;
   }
   const auto adopt = [&](const Tabular& table) {
-    const Playbook& book =
-        playbook.emplace(obtain_policy({table, settings.wide}, settings.budget, settings.file));
+    const Playbook& book = playbook.emplace(
+        obtain_policy({table, settings.wide}, settings.budget, settings.file), table);
     guide = table_guide(played, book.action_values(table), book.state_actions(table));
   };
   const Tabular& own = played.tabulation().table();

@@ -25,17 +25,17 @@ ActionValue best_allowed(const std::vector<AlphaVector>& vectors, SparseView bel
 
 }  // namespace
 
-Playbook::Playbook(AlphaPolicy policy) : groups_(policy.groups.size()) {
+Playbook::Playbook(AlphaPolicy policy, const Tabular& table) : groups_(policy.groups.size()) {
   // A set prefers its later vectors, so they go in backwards.
   for (std::size_t group = 0; group < groups_.size(); ++group) {
+    shortlists_.emplace_back(table, static_cast<int>(group));
     for (auto& vectors = policy.groups[group]; !vectors.empty(); vectors.pop_back()) {
       groups_[group].add(std::move(vectors.back()));
     }
   }
 }
 
-Playbook::Answer Playbook::search(int group, SparseView belief) const {
-  const sarsop::AlphaSet& set = groups_[group];
+Playbook::Answer Playbook::search(const sarsop::AlphaSet& set, SparseView belief) {
   sarsop::LowerBound bound;
   set.raise(belief, bound);
   return {0, static_cast<Cell>(set.vectors()[bound.vector - 1].action), bound.value};
@@ -48,7 +48,8 @@ Playbook::Answer Playbook::recall(int group, SparseView belief) const {
   }
   Answer& answer = answers_[key % answers_.size()];
   if (answer.key != key) {
-    answer = search(group, belief);
+    const sarsop::AlphaSet& set = shortlists_[group].narrow(groups_[group], belief);
+    answer = search(set, belief);
     answer.key = key;
   }
   return answer;
@@ -59,7 +60,7 @@ ActionValue Playbook::best(int group, SparseView belief, RowView allowed) const 
   constexpr std::size_t kLeastRecalled = 128;
   const std::vector<AlphaVector>& vectors = groups_[group].vectors();
   const Answer answer =
-      vectors.size() >= kLeastRecalled ? recall(group, belief) : search(group, belief);
+      vectors.size() >= kLeastRecalled ? recall(group, belief) : search(groups_[group], belief);
   if (allowed.empty() || contains(allowed, answer.action)) return {answer.action, 0, answer.value};
   return best_allowed(vectors, belief, allowed);
 }
@@ -68,7 +69,7 @@ std::vector<Cell> Playbook::state_actions(const Tabular& table) const {
   std::vector<Cell> actions;
   for (int group = 0; group < table.groups(); ++group) {
     for (int place = 0; place < table.group(group).count; ++place) {
-      actions.push_back(search(group, {{&place, 1}, {&kCertain, 1}}).action);
+      actions.push_back(search(groups_[group], {{&place, 1}, {&kCertain, 1}}).action);
     }
   }
   return actions;
@@ -82,7 +83,7 @@ ActionValues Playbook::action_values(const Tabular& table) const {
     for (int action = 0; action < table.actions; ++action) {
       double future = 0;
       for (const Successor& next : successors.of({{&state, 1}, {&kCertain, 1}}, 0, action)) {
-        future += search(next.group, next.weights).value;
+        future += search(groups_[next.group], next.weights).value;
       }
       values.values.push_back(table.reward(state, action) + (table.discount * future));
     }

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "fogbench/solvers/offline/alpha_policy.hpp"
-#include "fogbench/solvers/offline/sarsop/alpha_set.hpp"
+#include "fogbench/solvers/advice/shortlists.hpp"
 #include "fogbench/solvers/solver.hpp"
 
 namespace fogbench::advice {
@@ -12,7 +11,7 @@ namespace fogbench::advice {
 // vectors the first wins. It remembers its answers, so one thread at a time may use it.
 class Playbook {
  public:
-  explicit Playbook(AlphaPolicy policy);
+  Playbook(AlphaPolicy policy, const Tabular& table);
 
   // π(b) and V(b), among the actions in `allowed` or, if that is empty, among all. If no vector
   // has an allowed action, the first allowed action. The belief need not sum to 1.
@@ -31,10 +30,11 @@ class Playbook {
     double value = 0;
   };
 
-  [[nodiscard]] Answer search(int group, SparseView belief) const;
+  [[nodiscard]] static Answer search(const sarsop::AlphaSet& set, SparseView belief);
   [[nodiscard]] Answer recall(int group, SparseView belief) const;
 
   std::vector<sarsop::AlphaSet> groups_;
+  mutable std::vector<Shortlists> shortlists_;
   // By a hash of the belief. Episodes begin alike, and their first beliefs are also the widest.
   mutable std::vector<Answer> answers_ = std::vector<Answer>(std::size_t{1} << 16);
 };

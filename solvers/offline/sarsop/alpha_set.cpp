@@ -13,6 +13,26 @@ namespace {
 using Block = Simd<4>;
 constexpr float kLowest = std::numeric_limits<float>::lowest();
 
+// The index with the highest score. Of vectors that floats cannot tell apart, the newest is the
+// likeliest to be best.
+int best_lane(const Real<Block>& lane_scores, const Int<Block>& lane_indices) {
+  std::array<float, Block::kLanes> scores;
+  std::array<int, Block::kLanes> indices;
+  store(lane_scores, scores.data());
+  store(lane_indices, indices.data());
+  Real<Vector> highest = kLowest;
+  for (std::size_t lane = 0; lane < Block::kLanes; lane += Vector::kLanes) {
+    highest = max(highest, load<Vector>(&scores[lane]));
+  }
+  const float top = largest_lane(highest);
+  Int<Vector> newest = 0;
+  for (std::size_t lane = 0; lane < Block::kLanes; lane += Vector::kLanes) {
+    newest =
+        max(newest, select(load<Vector>(&scores[lane]) == top, load<Vector>(&indices[lane]), 0));
+  }
+  return largest_lane(newest);
+}
+
 }  // namespace
 
 void AlphaSet::copy_to_block(std::size_t index) {
@@ -57,18 +77,9 @@ void AlphaSet::raise(SparseView belief, LowerBound& bound) const {
     best_scores = select(better, scores, best_scores);
     best_indices = select(better, indices, best_indices);
   }
-  std::array<float, Block::kLanes> scores{};
-  std::array<int, Block::kLanes> indices{};
-  store(best_scores, scores.data());
-  store(best_indices, indices.data());
-  // Of vectors that floats cannot tell apart, the newest is the likeliest to be best.
-  std::size_t lane = 0;
-  for (std::size_t other = 1; other < Block::kLanes; ++other) {
-    if (std::pair(scores[other], indices[other]) > std::pair(scores[lane], indices[lane]))
-      lane = other;
-  }
-  const double value = belief.dot(vectors_[indices[lane]].values.data());
-  if (bound.vector == 0 || value > bound.value) bound = {value, serials_[indices[lane]], newest_};
+  const int best = best_lane(best_scores, best_indices);
+  const double value = belief.dot(vectors_[best].values.data());
+  if (bound.vector == 0 || value > bound.value) bound = {value, serials_[best], newest_};
 }
 
 void AlphaSet::keep_only(const std::function<bool(Serial)>& is_kept) {

@@ -1,7 +1,9 @@
 #include "fogbench/domains/tabular/tabular_model.hpp"
 #include "fogbench/solvers/advice/derived_tables.hpp"
 #include "fogbench/solvers/advice/joint_belief.hpp"
+#include "fogbench/solvers/advice/playbook.hpp"
 #include "solvers/advice/advising.hpp"
+#include "solvers/offline/solving.hpp"
 
 namespace fogbench::advice {
 namespace {
@@ -167,6 +169,29 @@ TEST(Guide, LookingAheadOnABoundGivesTheMdpsActionValues) {
     for (int action = 0; action < 9; ++action) {
       ASSERT_NEAR(values.at(action, lane),
                   tabulation.values(TabularBound::kQmdp).of(300 + lane)[action], 1e-3);
+    }
+  }
+}
+
+// Tag's beliefs after a step lie in one class of states, so this takes the shortlists too.
+TEST(Playbook, FindsWhatAPlainSearchOfEveryVectorDoes) {
+  const auto model = Domain("tag:variant=tag-ak22").model();
+  const AlphaPolicy policy = samples::solve(*model, "sarsop:budget=800steps").policy;
+  ASSERT_GT(policy.size(), 128);
+  const Playbook playbook(policy, model->tabulation().table());
+  const Row moves = {0b0110};
+  for (int round = 0; round < 400; ++round) {
+    const Stream stream(round % 300);
+    const int first = 29 * (round % 20);
+    SparseRows beliefs;
+    for (int state = first + 20; state < first + (round % 10 == 0 ? 60 : 29); ++state) {
+      beliefs.add(state, std::pow(stream.child(state).unit(), 4));
+    }
+    beliefs.end_row();
+    for (const RowView allowed : {RowView(), RowView(moves)}) {
+      const double best =
+          beliefs.row(0).dot(policy.best(0, beliefs.row(0), allowed)->values.data());
+      ASSERT_NEAR(playbook.best(0, beliefs.row(0), allowed).value, best, 1e-3);
     }
   }
 }
