@@ -2,6 +2,8 @@
 
 #include <Eigen/IterativeLinearSolvers>
 #include <Eigen/SparseLU>
+#include <algorithm>
+#include <vector>
 
 namespace fogbench {
 namespace {
@@ -17,6 +19,41 @@ Eigen::Map<const Matrix> view_of(const SparseRows& rows, Eigen::Index columns) {
           rows.values.data()};
 }
 
+// A sweep forwards and one backwards, as a preconditioner. States are numbered so that many steps
+// run one way, and a sweep follows those to their end.
+class SymmetricGaussSeidel : public Eigen::IdentityPreconditioner {
+ public:
+  void take(const SparseRows& matrix) {
+    matrix_ = &matrix;
+    for (int row = 0; row < static_cast<int>(matrix.rows()); ++row) {
+      const SparseView entries = matrix.row(row);
+      const auto before = std::ranges::lower_bound(entries.indices, row) - entries.indices.begin();
+      diagonals_.push_back(matrix.starts[row] + static_cast<int>(before));
+      inverses_.push_back(1 / entries.values[before]);
+    }
+  }
+
+  [[nodiscard]] Eigen::VectorXd solve(Eigen::VectorXd x) const {
+    const auto sum = [&](int first, int end) {
+      double total = 0;
+      for (int k = first; k < end; ++k) total += matrix_->values[k] * x[matrix_->indices[k]];
+      return total;
+    };
+    for (Eigen::Index row = 0; row < x.size(); ++row) {
+      x[row] = (x[row] - sum(matrix_->starts[row], diagonals_[row])) * inverses_[row];
+    }
+    for (Eigen::Index row = x.size() - 1; row >= 0; --row) {
+      x[row] -= sum(diagonals_[row] + 1, matrix_->starts[row + 1]) * inverses_[row];
+    }
+    return x;
+  }
+
+ private:
+  const SparseRows* matrix_ = nullptr;
+  std::vector<int> diagonals_;  // Where each row's own entry is.
+  std::vector<double> inverses_;
+};
+
 }  // namespace
 
 struct SparseSolver::Factors : Eigen::SparseLU<Eigen::SparseMatrix<double>> {};
@@ -31,7 +68,8 @@ bool SparseSolver::solve(std::span<double> x) {
   const Eigen::VectorXd target = result;
   const Eigen::Map<const Matrix> matrix = view_of(matrix_, target.size());
   if (!factors_) {
-    Eigen::BiCGSTAB<Matrix> krylov(matrix);
+    Eigen::BiCGSTAB<Matrix, SymmetricGaussSeidel> krylov(matrix);
+    krylov.preconditioner().take(matrix_);
     krylov.setTolerance(tolerance_).setMaxIterations(300);
     const Eigen::VectorXd solution = krylov.solve(target);
     // Its own estimate of the residual can drift, so the true one decides.

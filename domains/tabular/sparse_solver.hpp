@@ -12,7 +12,8 @@ namespace fogbench {
 // elimination makes little fill, and is quick where states mix fast and factors would be dense.
 class SparseSolver {
  public:
-  // `tolerance` is the residual aimed at, relative to the right-hand side.
+  // Every row has a diagonal entry. `tolerance` is the residual aimed at, relative to the
+  // right-hand side.
   SparseSolver(SparseRows matrix, double tolerance);
   ~SparseSolver();
   SparseSolver(const SparseSolver&) = delete;

@@ -1,12 +1,15 @@
 #include "fogbench/solvers/markov/ascent.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fogbench::markov {
 namespace {
 
 constexpr int kMostEvaluations = 3000;
+constexpr std::size_t kRemembered = 8;    // A move must beat the worst of this many last values.
+constexpr double kGrowth = 1000;          // The most that a step may be of the one before.
 constexpr double kSufficientRise = 1e-4;  // Of what the gradient promises.
 constexpr double kFlat = 1e-10;           // Relative to the value, as is the next.
 constexpr double kRounding = 1e-15;
@@ -30,11 +33,38 @@ struct Direction {
     }
   }
 
+  void move(const Controller& from, double step, Controller& to) {
+    for (std::size_t k = 0; k < scaled.size(); ++k)
+      to.chances[k] = from.chances[k] + (step * scaled[k]);
+    for (std::size_t first = 0; first < scaled.size(); first += from.choices()) {
+      project_on_simplex(std::span(to.chances).subspan(first, from.choices()), scratch);
+    }
+  }
+
+  // To first order.
+  [[nodiscard]] double rise(const Controller& from, const Controller& to) const {
+    double sum = 0;
+    for (std::size_t k = 0; k < gradient.size(); ++k)
+      sum += gradient[k] * (to.chances[k] - from.chances[k]);
+    return sum;
+  }
+
+  Numbers scratch;
   Numbers gradient;
   Numbers scaled;
   double steepest = 0;
   double promise = 0;  // The rise, to first order, if every view took its best choice.
 };
+
+double squared_length(const Controller& from, const Controller& to, const Numbers& masses) {
+  double sum = 0;
+  for (std::size_t view = 0, k = 0; view < masses.size(); ++view) {
+    for (; k < (view + 1) * from.choices(); ++k) {
+      sum += masses[view] * (to.chances[k] - from.chances[k]) * (to.chances[k] - from.chances[k]);
+    }
+  }
+  return sum;
+}
 
 }  // namespace
 
@@ -51,40 +81,44 @@ void project_on_simplex(std::span<double> row, Numbers& sorted) {
 }
 
 double ascend(Objective& objective, Controller& controller, Leash& leash) {
-  double value = objective.value(controller);
-  leash.note(value);
-  if (!leash.allows()) return value;
+  double best = objective.value(controller);
+  leash.note(best);
+  if (!leash.allows()) return best;
   Direction direction;
   direction.take(objective.slope(), controller);
-  if (direction.steepest == 0) return value;
+  if (direction.steepest == 0) return best;
   double step = 0.5 / direction.steepest;
 
+  Controller here = controller;
   Controller trial = controller;
-  Numbers scratch;
-  const std::size_t width = controller.choices();
-  for (int done = 0; done < kMostEvaluations && direction.promise > kFlat * std::abs(value); ++done) {
-    for (std::size_t k = 0; k < trial.chances.size(); ++k) {
-      trial.chances[k] = controller.chances[k] + (step * direction.scaled[k]);
-    }
-    for (std::size_t first = 0; first < trial.chances.size(); first += width) {
-      project_on_simplex(std::span(trial.chances).subspan(first, width), scratch);
-    }
-    double expected = 0;
-    for (std::size_t k = 0; k < trial.chances.size(); ++k) {
-      expected += direction.gradient[k] * (trial.chances[k] - controller.chances[k]);
-    }
-    if (expected <= kRounding * std::abs(value) || !leash.allows()) break;
+  std::array<double, kRemembered> recent{};
+  recent.fill(best);
+  std::size_t moves = 0;
+  for (int done = 0; done < kMostEvaluations && direction.promise > kFlat * std::abs(best);
+       ++done) {
+    direction.move(here, step, trial);
+    const double expected = direction.rise(here, trial);
+    if (expected <= kRounding * std::abs(best) || !leash.allows()) break;
     const double reached = objective.value(trial);
-    if (std::isfinite(reached) && reached >= value + (kSufficientRise * expected)) {
-      leash.note(value = reached);
-      std::swap(controller.chances, trial.chances);
-      direction.take(objective.slope(), controller);
-      step = std::min(2 * step, 1e100);
-    } else {
-      step /= 2;
+    if (!std::isfinite(reached) ||
+        reached < std::ranges::min(recent) + (kSufficientRise * expected)) {
+      step /= 4;
+      continue;
     }
+    recent[moves++ % kRemembered] = reached;
+    if (reached > best) {
+      leash.note(best = reached);
+      controller = trial;
+    }
+    const Slope& slope = objective.slope();
+    direction.take(slope, trial);
+    // The step that would have been exact on a parabola with the curvature just met.
+    const double bend = expected - direction.rise(here, trial);
+    step = std::min({bend > 0 ? squared_length(here, trial, slope.masses) / bend : 1e100,
+                     kGrowth * step, 1e100});
+    std::swap(here, trial);
   }
-  return value;
+  return best;
 }
 
 }  // namespace fogbench::markov
