@@ -33,6 +33,16 @@ ByMethod<ValueEstimate> estimate_all(std::span<const markov::Batch> batches, std
   return all;
 }
 
+void tell_of_overflow(std::span<const markov::Batch> batches) {
+  for (const markov::Method method : {markov::kTd, markov::kModelBased}) {
+    if (!markov::overflowed(batches, method)) continue;
+    tell(fmt::format(
+        "{} has no values: one batch of episodes links more than {} pairs of what is valued{}",
+        kMethodNames[method], markov::kMaxLinks,
+        method == markov::kTd ? "; a smaller --td-lambda links fewer" : ""));
+  }
+}
+
 // The root of the mean square over visits, among the keys that have a size.
 template <class Size>
 double typical(const std::vector<ValueEstimate>& estimates, Size size_of) {
@@ -182,6 +192,7 @@ void add_simulated_values(Analysis& analysis, const markov::EmissionForm& form,
       report.add_checkpoint(done, estimate_all(simulation.batches(), simulation.keys()));
     }
   }
+  tell_of_overflow(simulation.batches());
   report.finish({{"over", over_text(over)},
                  {"episodes", episodes},
                  {"steps", simulation.steps()},
@@ -203,6 +214,7 @@ void add_traced_values(Analysis& analysis, const std::string& file,
         fmt::format("a horizon cut {} of the {} episodes short, and their direct returns with them",
                     traced.cut_episodes, traced.episodes));
   }
+  tell_of_overflow(traced.batches);
   std::vector<std::size_t> order = indices(traced.names.size());
   // The shorter first, so that 9 comes before 10.
   std::ranges::sort(order, {}, [&](std::size_t key) {

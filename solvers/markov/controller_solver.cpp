@@ -28,7 +28,8 @@ class Problem {
       emit_.emplace(*token_.source, First::kEmit);
     }
     if (criterion_ == Criterion::kDiscounted) require_discounting(*token_.source);
-    if (search_.has_memory) token_.check_size(static_cast<int>(options_.get<std::int64_t>("memory")));
+    if (search_.has_memory)
+      token_.check_size(static_cast<int>(options_.get<std::int64_t>("memory")));
   }
 
   [[nodiscard]] const EmissionForm& token() const { return token_; }
@@ -90,8 +91,9 @@ class Problem {
   }
 
   [[nodiscard]] double played_value(const Controller& played) const {
-    return criterion_ == Criterion::kAverage ? AverageReward(token_, played.memory).value(played)
-                                             : DiscountedReturn(token_, played.memory).value(played);
+    return criterion_ == Criterion::kAverage
+               ? AverageReward(token_, played.memory).value(played)
+               : DiscountedReturn(token_, played.memory).value(played);
   }
 
   void describe(const Controller& controller, Solution& solution) const {
@@ -111,7 +113,8 @@ class Problem {
                                     controller.memory > 1 ? fmt::format(">{}", kept) : "",
                                     row[choice]));
       }
-      if (!parts.empty()) solution.table.push_back({views[view], fmt::to_string(fmt::join(parts, ", "))});
+      if (!parts.empty())
+        solution.table.push_back({views[view], fmt::to_string(fmt::join(parts, ", "))});
     }
     if (controller.views() > kMostShown) {
       solution.table.push_back({fmt::format("and {} more", controller.views() - kMostShown), ""});
@@ -142,8 +145,15 @@ std::unique_ptr<Solver> make_player(const ControllerSearch& search, const Model&
   const EmissionForm token(model.tabulation().table(), First::kToken);
   Controller saved = load_controller(file, token);
   if (saved.memory > 1 && !search.has_memory) {
-    throw UsageError(fmt::format("{} has {} memory states, so play it as memory:file=", file,
-                                 saved.memory));
+    throw UsageError(
+        fmt::format("{} has {} memory states, so play it as memory:file=", file, saved.memory));
+  }
+  if (search.has_memory) {
+    // So that results record the file's memory, and not the default.
+    options.prefer("memory", std::int64_t{saved.memory});
+    if (const auto asked = options.get<std::int64_t>("memory"); asked != saved.memory) {
+      throw UsageError(fmt::format("{} has {} memory states, not {}", file, saved.memory, asked));
+    }
   }
   return make_controller_player(
       model, token.signals, [saved = std::move(saved)] { return saved; }, true);

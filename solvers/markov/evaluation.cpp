@@ -22,7 +22,8 @@ class Pool {
         visits[key] += sums.visits[key];
         returns[key] += sums.returns[key];
       }
-      sums.for_each_link([&](int from, int to, double weight) { links[from].push_back({to, weight}); });
+      sums.for_each_link(
+          [&](int from, int to, double weight) { links[from].push_back({to, weight}); });
     }
     system_.reset(keys);
     for (int key = 0; key < keys; ++key) {
@@ -67,7 +68,14 @@ const ReturnSums& Batch::sums(Method method) const {
   return (method == kTd ? td_ : counted_).sums();
 }
 
-std::vector<ValueEstimate> estimate_values(std::span<const Batch> batches, Method method, int keys) {
+bool overflowed(std::span<const Batch> batches, Method method) {
+  return std::ranges::any_of(batches,
+                             [&](const Batch& batch) { return batch.sums(method).overflowed; });
+}
+
+std::vector<ValueEstimate> estimate_values(std::span<const Batch> batches, Method method,
+                                           int keys) {
+  if (overflowed(batches, method)) return std::vector<ValueEstimate>(keys);
   Pool pool(batches, method, keys);
   const Numbers values = pool.solve(pool.returns);
   Numbers squares(keys);

@@ -64,6 +64,9 @@ struct ValueEstimate {
   double reach = kUnknown;  // Half the width of the 95% interval.
 };
 
+// Whether the method passed kMaxLinks in some batch, and so has no values.
+bool overflowed(std::span<const Batch> batches, Method method);
+
 // The value of each key from all the batches together. Its error is found from how far each batch
 // pulls it, to first order, and its interval is Student's over the batches that visit the key.
 std::vector<ValueEstimate> estimate_values(std::span<const Batch> batches, Method method, int keys);

@@ -1,11 +1,7 @@
 #include "fogbench/solvers/markov/return_sums.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "fogbench/kernels/error.hpp"
 
 namespace fogbench::markov {
 
@@ -17,10 +13,10 @@ void ReturnSums::grow(int key) {
 
 double& ReturnSums::far_link(int from, int to) {
   if (far_.size() > kMaxLinks) {
-    throw UsageError(fmt::format(
-        "the episodes link more than {} pairs of states or observations; a smaller λ links fewer",
-        kMaxLinks));
+    far_ = {};
+    overflowed = true;
   }
+  if (overflowed) return near_.front();
   return far_[(static_cast<std::uint32_t>(from) * kMaxKeys) + to];
 }
 
@@ -76,7 +72,8 @@ void DirectSums::settle(bool goes_on) {
     claim = {claim.first * fade, claim.every * fade};
   }
   double weight = discount_;
-  for (auto step = steps_.rbegin(); goes_on && step != steps_.rend() && weight > kNegligible; ++step) {
+  for (auto step = steps_.rbegin(); goes_on && step != steps_.rend() && weight > kNegligible;
+       ++step) {
     Claim& claim = claims_[step->key];
     claim.every += weight;
     if (step->is_first) claim.first = weight;
@@ -94,7 +91,8 @@ void OnlineTd::learn(double next_value) {
   if (eligibility_.entries().empty()) return;
   const double error =
       reward_ + (discount_ * next_value) - values_[eligibility_.entries().back().key];
-  eligibility_.pay(discount_, [&](int key, double weight) { values_[key] += step_ * error * weight; });
+  eligibility_.pay(discount_,
+                   [&](int key, double weight) { values_[key] += step_ * error * weight; });
 }
 
 void OnlineTd::add(int key, double reward) {

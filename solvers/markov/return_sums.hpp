@@ -35,12 +35,12 @@ class ReturnSums {
 
   std::vector<double> visits;
   std::vector<double> returns;
+  bool overflowed = false;  // It passed kMaxLinks, so its links mean nothing.
 
  private:
   static constexpr int kNearKeys = 128;  // A power of two.
 
   void grow(int key);
-  // Throws a UsageError past kMaxLinks.
   double& far_link(int from, int to);
 
   std::vector<double> near_;

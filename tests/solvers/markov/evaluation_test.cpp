@@ -56,6 +56,16 @@ TEST(Evaluation, ACutEpisodeIsNotTakenToHaveEnded) {
   }
 }
 
+TEST(Evaluation, TooManyLinksLoseOnlyTheMethodThatHasThem) {
+  constexpr int kKeys = 1100;
+  std::vector<Batch> batches(1, Batch(1, 0.999));
+  for (int key = 0; key < kKeys; ++key) batches[0].add(key, 1);
+  batches[0].end();
+  EXPECT_TRUE(overflowed(batches, kTd));
+  EXPECT_TRUE(std::isnan(estimate_values(batches, kTd, kKeys)[0].value));
+  EXPECT_NEAR(estimate_values(batches, kModelBased, kKeys)[0].value, kKeys, 1e-8);
+}
+
 // The intervals are checked as a whole: about 19 in 20 must hold the closed form.
 TEST(Evaluation, SimulatedValuesConvergeToTheClosedForms) {
   constexpr double kLambda = 0.6;
@@ -75,7 +85,8 @@ TEST(Evaluation, SimulatedValuesConvergeToTheClosedForms) {
       if (method == kFirstVisit && over == Over::kObservations) continue;
       Discrepancy exact(problem.form, memory, {lambda, 1});
       exact.measure(policy);
-      const Numbers& values = over == Over::kStates ? exact.node_values() : exact.fixed_point(0).values;
+      const Numbers& values =
+          over == Over::kStates ? exact.node_values() : exact.fixed_point(0).values;
       const auto estimates = estimate_values(simulation.batches(), method, simulation.keys());
       for (int key = 0; key < simulation.keys(); ++key) {
         if (estimates[key].visits < 200) continue;
