@@ -25,8 +25,8 @@ Json json_of(const Estimate& mean) {
 }
 
 std::string mean_text(const Estimate& mean) {
-  if (std::isnan(mean.low)) return fixed_text(mean.value, 3);
-  return fmt::format("{:.3f} ± {:.3f}", mean.value, mean.high - mean.value);
+  if (std::isnan(mean.low)) return figure_text(mean.value);
+  return fmt::format("{:.4g} [{:.4g}, {:.4g}]", mean.value, mean.low, mean.high);
 }
 
 Bracket belief_optimum(const Model& model, const markov::EmissionForm& form,
@@ -57,7 +57,8 @@ void add_memory_sweep(Analysis& analysis, const Model& model, const markov::Emis
         }};
   };
 
-  Table table({"Memory states", "best value", "mean of the runs", "before polishing", "runs"}, 1);
+  Table table({"Memory states", "best value", "mean [95% interval]", "before polishing", "runs"},
+              1);
   const markov::MemorylessSearch memoryless = markov::search_memoryless(
       form, markov::Criterion::kDiscounted, setup_for(markov::kUsualStarts, "10s", "no memory"));
   analysis.result["memoryless"] = {{"value", memoryless.found.best.value},
