@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "fogbench/solvers/offline/fingerprint.hpp"
+
 namespace fogbench::markov {
 namespace {
 
@@ -31,7 +33,8 @@ int whole(const Json& object, const char* key, int lowest, int highest,
   if (found == object.end() && fallback) return *fallback;
   const double value = found != object.end() && found->is_number() ? found->get<double>() : NAN;
   if (value != std::floor(value) || value < lowest || value > highest) {
-    throw UsageError(fmt::format("\"{}\" must be a whole number from {} to {}", key, lowest, highest));
+    throw UsageError(
+        fmt::format("\"{}\" must be a whole number from {} to {}", key, lowest, highest));
   }
   return static_cast<int>(value);
 }
@@ -44,23 +47,35 @@ std::string names_text(const Json& names) {
 void check_header(const Json& file, const Tabular& table) {
   constexpr int kAny = std::numeric_limits<int>::max();
   if (!file.is_object() || !file.contains("format") || file["format"] != kFormat) {
-    throw UsageError(fmt::format(R"(this is not a saved controller: it lacks "format": "{}")", kFormat));
+    throw UsageError(
+        fmt::format(R"(this is not a saved controller: it lacks "format": "{}")", kFormat));
   }
   if (const int version = whole(file, "version", 1, kAny); version > kVersion) {
     throw UsageError(fmt::format("it has format version {}, and this fogbench reads up to {}",
                                  version, kVersion));
   }
   require_keys(file, {"format", "version", "states", "actions", "observations", "groups",
-                      "action_names", "memory", "rows"});
+                      "fingerprint", "action_names", "memory", "rows"});
   const auto check_size = [&](const char* key, int own, std::optional<int> fallback) {
     if (const int saved = whole(file, key, 1, kAny, fallback); saved != own) {
-      throw UsageError(fmt::format("it is for a model with {} {}, and this one has {}", saved, key, own));
+      throw UsageError(
+          fmt::format("it is for a model with {} {}, and this one has {}", saved, key, own));
     }
   };
   check_size("actions", table.actions, std::nullopt);
   check_size("observations", table.observations, std::nullopt);
   check_size("groups", table.groups(), 1);
   check_size("states", table.states, table.states);
+  if (file.contains("fingerprint")) {
+    const Json& saved = file["fingerprint"];
+    if (!saved.is_string()) throw UsageError(R"("fingerprint" must be text)");
+    if (const auto part = fingerprint_mismatch(saved.get<std::string>(), table); !part.empty()) {
+      throw UsageError(fmt::format(
+          "it is for another model of this size, which differs in its {}; to use it anyway, "
+          "delete its \"fingerprint\"",
+          part));
+    }
+  }
   if (!file.contains("action_names") || table.action_names.empty()) return;
   const Json& names = file["action_names"];
   if (!names.is_array() || !std::ranges::all_of(names, &Json::is_string)) {
@@ -77,7 +92,8 @@ std::vector<double> read_chances(const Json& row, int count) {
   const auto list = row.find("chances");
   if (list == row.end() || !list->is_array() || std::ssize(*list) != count ||
       !std::ranges::all_of(*list, is_chance)) {
-    throw UsageError(fmt::format(R"("chances" must be a list of {} numbers, none negative)", count));
+    throw UsageError(
+        fmt::format(R"("chances" must be a list of {} numbers, none negative)", count));
   }
   auto chances = list->get<std::vector<double>>();
   const double sum = std::reduce(chances.begin(), chances.end());
@@ -90,6 +106,9 @@ std::vector<double> read_chances(const Json& row, int count) {
 int read_view(const Json& row, const EmissionForm& form, int memory) {
   require_keys(row, {"group", "observation", "memory", "chances"});
   const bool starts = row.contains("observation") && row["observation"] == "start";
+  if (!starts && row.contains("observation") && row["observation"].is_string()) {
+    throw UsageError(R"("observation" must be "start", or an index without quotes)");
+  }
   const Signal signal{
       whole(row, "group", 0, form.source->groups() - 1, 0),
       starts ? Signal::kStart : whole(row, "observation", 0, form.source->observations - 1)};
@@ -124,9 +143,9 @@ Controller read_rows(const Json& file, const EmissionForm& form) {
     ++number;
   }
   if (const auto missing = std::find(given.begin(), given.end(), false); missing != given.end()) {
-    throw UsageError(fmt::format(
-        "no row has {}, which this model can show",
-        view_text(form, controller.memory, static_cast<int>(missing - given.begin()))));
+    throw UsageError(
+        fmt::format("no row has {}, which this model can show",
+                    view_text(form, controller.memory, static_cast<int>(missing - given.begin()))));
   }
   return controller;
 }
@@ -142,19 +161,21 @@ std::string controller_text(const Controller& controller, const EmissionForm& fo
       R"(  "states": {}, "actions": {}, "observations": {}, "groups": {},)"
       "\n",
       kFormat, kVersion, table.states, table.actions, table.observations, table.groups());
+  text += fmt::format("  \"fingerprint\": \"{}\",\n", fingerprint(table));
   if (!table.action_names.empty()) {
     text += fmt::format("  \"action_names\": {},\n", names_text(table.action_names));
   }
   text += fmt::format("  \"memory\": {},\n  \"rows\": [\n", controller.memory);
   for (int view = 0; view < controller.views(); ++view) {
-    text += fmt::format("    {{{}, \"chances\": [{}]}}{}\n", view_text(form, controller.memory, view),
-                        fmt::join(controller.row(view), ", "),
-                        view + 1 < controller.views() ? "," : "");
+    text += fmt::format(
+        "    {{{}, \"chances\": [{}]}}{}\n", view_text(form, controller.memory, view),
+        fmt::join(controller.row(view), ", "), view + 1 < controller.views() ? "," : "");
   }
   return text + "  ]\n}\n";
 }
 
-Controller read_controller(const std::string& name, const Source& source, const EmissionForm& form) {
+Controller read_controller(const std::string& name, const Source& source,
+                           const EmissionForm& form) {
   if (source.is_xml()) source.fail(0, "this is XML, not a saved controller; sarsop:file= plays it");
   Json file;
   try {

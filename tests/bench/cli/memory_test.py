@@ -38,7 +38,7 @@ class MemoryTest(CliTest):
                 ('"version": 1', '"version": 2', "format version 2"),
                 ('"format"', '"kind"', "not a saved controller"),
                 ("  ]\n}\n", "", "ends too soon"),
-                ('"memory": 2,', '"memory": 2', "edited:6: this is not JSON"),
+                ('"memory": 2,', '"memory": 2', "edited:7: this is not JSON"),
                 ('"states": 15', '"states": 17', "17 states, and this one has 15"),
                 ('"west"', '"back"', "other actions"),
                 ("[1, 0,", "[0.5, 0,", "row 11: its chances sum to 0.5"),
@@ -48,6 +48,8 @@ class MemoryTest(CliTest):
                 ('"observation": 3', '"observation": 0', 'no row has "group": 2')):
             self.edit("tmaze-v1.json", old, new)
             self.assert_refused("plan tmaze memory:file=edited --budget 1sims", cause)
+        self.assert_refused("analyze tmaze:discount=0.5 --policy tmaze-v1.json", "its discount")
+        self.assert_refused("plan tmaze memory:file=tmaze-v1.json,memory=4 --budget 1sims", "not 4")
         self.assert_refused("eval tiger memory:file=tmaze-v1.json --budget 1sims", "4 actions")
         self.assert_refused("eval tmaze memoryless:file=tmaze-v1.json --budget 1sims",
                             "memory:file=")
