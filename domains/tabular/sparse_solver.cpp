@@ -54,6 +54,34 @@ class SymmetricGaussSeidel : public Eigen::IdentityPreconditioner {
   std::vector<double> inverses_;
 };
 
+// BiCGSTAB breaks down on a residual that is confined to a few states, such as the start. So each
+// round begins with plain sweeps, which spread it, and a round that went wrong is undone.
+bool iterate(const SparseRows& rows, const Eigen::VectorXd& target, double tolerance,
+             Eigen::Map<Eigen::VectorXd>& x) {
+  constexpr int kRounds = 4;
+  constexpr int kSweeps = 2;
+  constexpr int kIterations = 100;
+  constexpr double kRounding = 1e-14;
+  const Eigen::Map<const Matrix> matrix = view_of(rows, target.size());
+  Eigen::BiCGSTAB<Matrix, SymmetricGaussSeidel> krylov(matrix);
+  krylov.preconditioner().take(rows);
+  krylov.setTolerance(tolerance).setMaxIterations(kIterations);
+  x.setZero();
+  for (int round = 0; round < kRounds; ++round) {
+    for (int sweep = 0; sweep < kSweeps; ++sweep)
+      x += krylov.preconditioner().solve(target - matrix * x);
+    const Eigen::VectorXd solution = krylov.solveWithGuess(target, x);
+    // Its own estimate of the residual can drift, so the true one decides.
+    const double residual = (matrix * solution - target).norm();
+    const double enough = 1e3 * tolerance * target.norm();
+    if (residual <= enough || residual < (matrix * x - target).norm()) {
+      x = solution;
+      if (residual <= enough + (kRounding * x.norm())) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 struct SparseSolver::Factors : Eigen::SparseLU<Eigen::SparseMatrix<double>> {};
@@ -66,19 +94,11 @@ SparseSolver::~SparseSolver() = default;
 bool SparseSolver::solve(std::span<double> x) {
   Eigen::Map<Eigen::VectorXd> result(x.data(), std::ssize(x));
   const Eigen::VectorXd target = result;
-  const Eigen::Map<const Matrix> matrix = view_of(matrix_, target.size());
   if (!factors_) {
-    Eigen::BiCGSTAB<Matrix, SymmetricGaussSeidel> krylov(matrix);
-    krylov.preconditioner().take(matrix_);
-    krylov.setTolerance(tolerance_).setMaxIterations(300);
-    const Eigen::VectorXd solution = krylov.solve(target);
-    // Its own estimate of the residual can drift, so the true one decides.
-    if ((matrix * solution - target).norm() <= 1e3 * tolerance_ * target.norm()) {
-      result = solution;
-      return true;
-    }
+    if (iterate(matrix_, target, tolerance_, result)) return true;
+    result = target;
     factors_ = std::make_unique<Factors>();
-    factors_->compute(Eigen::SparseMatrix<double>(matrix));
+    factors_->compute(Eigen::SparseMatrix<double>(view_of(matrix_, target.size())));
   }
   if (factors_->info() != Eigen::Success) return false;
   result = Eigen::VectorXd(factors_->solve(target));
