@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fogbench/domains/wrapper.hpp"
 #include "fogbench/kernels/draws.hpp"
 
 namespace fogbench {
@@ -64,23 +65,16 @@ class ActionGrid {
   Buffer points_;
 };
 
-class BinnedModel final : public Model {
+class BinnedModel final : public ModelWrapper {
  public:
-  BinnedModel(std::shared_ptr<const Model> inner, float bin, ActionGrid grid)
-      : Model(describe(*inner, bin, grid)),
-        inner_(std::move(inner)),
-        bin_(bin),
-        grid_(std::move(grid)) {}
-
-  void initial(Columns states, std::size_t count, const Noise& noise) const override {
-    inner_->initial(states, count, noise);
-  }
+  BinnedModel(const std::shared_ptr<const Model>& inner, float bin, ActionGrid grid)
+      : ModelWrapper(inner, describe(*inner, bin, grid)), bin_(bin), grid_(std::move(grid)) {}
 
   void step(const StepBatch& batch, std::size_t count, const Noise& noise) const override {
     StepBatch own = batch;
     own.actions = grid_.decode(batch.actions, count);
     own.observations = readings(batch.observations);
-    inner_->step(own, count, noise);
+    inner().step(own, count, noise);
     if (bin_ > 0 && !batch.observations.empty()) {
       name_bins(own.observations, batch.observations.data, count);
     }
@@ -89,7 +83,7 @@ class BinnedModel final : public Model {
   void remember(Columns histories, ConstColumns visible, ConstColumns actions,
                 ConstColumns observations, std::size_t count) const override {
     if (info().history_width == 0) return;
-    inner_->remember(histories, visible, grid_.decode(actions, count), readings(observations),
+    inner().remember(histories, visible, grid_.decode(actions, count), readings(observations),
                      count);
   }
 
@@ -98,14 +92,14 @@ class BinnedModel final : public Model {
     if (grid_.in_use()) {
       all_actions(sets, count);
     } else {
-      inner_->action_sets(policy, known, sets, count);
+      inner().action_sets(policy, known, sets, count);
     }
   }
 
   void act(PolicyId policy, const Known& known, Columns actions, std::size_t count,
            const Noise& noise) const override {
     const Columns wanted = grid_.in_use() ? grid_.scratch(count) : actions;
-    inner_->act(policy, known, wanted, count, noise);
+    inner().act(policy, known, wanted, count, noise);
     for (std::size_t lane = 0; grid_.in_use() && lane < count; ++lane) {
       actions.at(0, lane) = grid_.nearest(wanted, lane);
     }
@@ -114,42 +108,21 @@ class BinnedModel final : public Model {
   std::uint64_t rollout(PolicyId policy, const RolloutBatch& batch, std::size_t count,
                         const Noise& noise) const override {
     return grid_.in_use() ? Model::rollout(policy, batch, count, noise)
-                          : inner_->rollout(policy, batch, count, noise);
+                          : inner().rollout(policy, batch, count, noise);
   }
 
   void log_likelihood(ConstColumns next_states, ConstColumns actions, ConstColumns observations,
                       float* out, std::size_t count) const override {
-    inner_->log_likelihood(next_states, grid_.decode(actions, count), readings(observations), out,
+    inner().log_likelihood(next_states, grid_.decode(actions, count), readings(observations), out,
                            count);
-  }
-
-  void exchange(Columns one, Columns other, std::size_t count, const Noise& noise) const override {
-    inner_->exchange(one, other, count, noise);
-  }
-
-  void transform(Columns states, ConstColumns histories, std::size_t count,
-                 const Noise& noise) const override {
-    inner_->transform(states, histories, count, noise);
   }
 
   void repair(Columns next_states, ConstColumns observations, std::size_t count,
               const Noise& noise) const override {
-    inner_->repair(next_states, readings(observations), count, noise);
+    inner().repair(next_states, readings(observations), count, noise);
   }
 
-  void bins(ConstColumns states, Cell* out, std::size_t count) const override {
-    inner_->bins(states, out, count);
-  }
-
-  [[nodiscard]] const Tabulation& tabulation() const override { return inner_->tabulation(); }
-
-  [[nodiscard]] std::string picture(RowView state) const override { return inner_->picture(state); }
-
- protected:
-  void own_state_values(BoundId bound, ConstColumns states, float* out,
-                        std::size_t count) const override {
-    inner_->state_values(bound, states, out, count);
-  }
+  [[nodiscard]] const Tabulation& tabulation() const override { return inner().tabulation(); }
 
  private:
   static ModelInfo describe(const Model& inner, float bin, const ActionGrid& grid) {
@@ -188,7 +161,6 @@ class BinnedModel final : public Model {
     });
   }
 
-  std::shared_ptr<const Model> inner_;
   float bin_;  // 0 leaves observations as they are.
   ActionGrid grid_;
 };
