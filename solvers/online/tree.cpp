@@ -4,8 +4,13 @@
 
 namespace fogbench {
 
-Tree::Tree(std::size_t bytes, std::size_t actions, float patience, std::span<const float> openings)
-    : arena_(bytes), actions_(actions), slots_(Node::slots_for(actions)), patience_(patience) {
+Tree::Tree(std::size_t bytes, std::size_t actions, float patience, std::span<const float> openings,
+           std::size_t note_cells)
+    : arena_(bytes),
+      actions_(actions),
+      slots_(Node::slots_for(actions)),
+      note_units_((note_cells + Arena::kUnitCells - 1) / Arena::kUnitCells),
+      patience_(patience) {
   for (const float visits : openings) untried_.push_back({visits, 0});
 }
 
@@ -37,6 +42,7 @@ NodeIndex Tree::build(Arena::Cursor& cursor, Cell observation, const Offer& offe
   if (!untried_.empty()) {
     std::ranges::copy(untried_, made.tallies());
     clear(made.children(), 2 * slots_);
+    clear(notes(index), note_units_ * Arena::kUnitCells);
     return index;
   }
   // A vector covers half as many tallies as it has lanes: the even lanes are their means.
@@ -52,6 +58,7 @@ NodeIndex Tree::build(Arena::Cursor& cursor, Cell observation, const Offer& offe
     store(as_word(opens), reinterpret_cast<Cell*>(made.tallies() + first));
   }
   clear(made.children(), 2 * slots_);
+  clear(notes(index), note_units_ * Arena::kUnitCells);
   return index;
 }
 

@@ -22,15 +22,19 @@ class Tree {
  public:
   // An action that is legal but not favoured opens once its node has `patience` visits.
   // With continuous actions, `openings` gives those visits for each, and offers are ignored.
-  Tree(std::size_t bytes, std::size_t actions, float patience,
-       std::span<const float> openings = {});
+  // Each node ends with `note_cells` for the planner's own use, which start as zeros.
+  Tree(std::size_t bytes, std::size_t actions, float patience, std::span<const float> openings = {},
+       std::size_t note_cells = 0);
 
   [[nodiscard]] Arena& arena() { return arena_; }
   [[nodiscard]] std::size_t actions() const { return actions_; }
-  [[nodiscard]] std::size_t node_units() const { return Node::units_for(actions_); }
+  [[nodiscard]] std::size_t node_units() const { return Node::units_for(actions_) + note_units_; }
   [[nodiscard]] NodeIndex root() const { return root_; }
   [[nodiscard]] NodeMap map() const { return {arena_.at(0), actions_, slots_}; }
   [[nodiscard]] Node node(NodeIndex index) const { return {arena_.at(index), slots_}; }
+  [[nodiscard]] Cell* notes(NodeIndex index) const {
+    return arena_.at(index + Node::units_for(actions_));
+  }
 
   // A continuous action is not stored. It is the domain's draw on this stream with this key, so it
   // is the same for every thread, and at the root of every tree of one decision.
@@ -53,6 +57,7 @@ class Tree {
   Arena arena_;
   std::size_t actions_;
   std::size_t slots_;
+  std::size_t note_units_;
   float patience_;
   std::vector<Tally> untried_;  // A new node's tallies, if actions are continuous.
   Stream action_stream_{0};

@@ -84,15 +84,16 @@ class TreeSearch final : public Solver {
     const std::size_t actions =
         discrete() ? model.info().actions.count : settings.action_openings.size();
     const int trees = settings.parallel == Parallel::kRoot ? settings.workers : 1;
-    const std::size_t least =
-        (std::size_t{1} << 15) + (2 * Node::units_for(actions) * Arena::kUnitBytes);
+    const std::size_t least = (std::size_t{1} << 15) +
+                              (2 * Node::units_for(actions) * Arena::kUnitBytes) +
+                              (2 * settings.note_cells * sizeof(Cell));
     if (settings.tree_bytes < least * trees) {
       throw UsageError(fmt::format("this search needs `memory` of at least {} megabytes",
                                    ((least * trees) >> 20) + 1));
     }
     for (int tree = 0; tree < trees; ++tree) {
       trees_.emplace_back(settings.tree_bytes / trees, actions, settings.patience,
-                          settings.action_openings);
+                          settings.action_openings, settings.note_cells);
     }
     for (int worker = 0; worker < settings.workers; ++worker) {
       searchers_.emplace_back(model, settings_, trees_[worker % trees], make_worker);

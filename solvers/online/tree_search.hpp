@@ -33,7 +33,8 @@ struct SearchSettings {
   float patience = 0;
   // With continuous actions: the visits that a node needs before it tries each of its own.
   std::vector<float> action_openings;
-  std::size_t particles = 1;  // The states that one simulation carries.
+  std::size_t particles = 1;   // The states that one simulation carries.
+  std::size_t note_cells = 0;  // In each node: see Tree.
   ClimbSettings climb;
   LeafEstimator::Settings leaves;
 
