@@ -118,11 +118,11 @@ class VdpTag {
             .rewards = RewardRange{-1 - kLookCost, kPrize},
             .rollout = "unlooking",
             .solver_options = {{"pomcpow",
-                                "exploration=110,depth=10,k_observation=5,alpha_observation=0.01,"
-                                "k_action=30,alpha_action=0.0333"},
+                                "exploration=50,depth=6,k_observation=2,alpha_observation=0.1,"
+                                "k_action=1,alpha_action=0.45,proposals=32"},
                                {"pft-dpw",
-                                "exploration=70,depth=10,k_observation=8,alpha_observation=0.0118,"
-                                "k_action=20,alpha_action=0.04"}}};
+                                "exploration=40,depth=10,k_observation=1,alpha_observation=0.3,"
+                                "k_action=1,alpha_action=0.45,proposals=32,particles=8"}}};
   }
 
   // Each character covers a quarter of a unit across, and half a unit down.

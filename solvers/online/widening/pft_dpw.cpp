@@ -4,6 +4,9 @@
 //
 // The end of an episode is observed, so a belief holds only particles that go on, and its value is
 // scaled by their share. The root's particles are drawn afresh for each of its branches.
+//
+// The n-th branches of a belief's actions share their particles and their luck, so that the actions
+// are compared on equal terms.
 
 #include <bit>
 #include <cmath>
@@ -54,8 +57,8 @@ class PftWorker final : public WideningWorker<S> {
     // One that ends among stored beliefs is charged a step, or a budget of steps might never end.
     this->spent_.model_steps += width - tips_.size();
     if (tips_.empty()) return;
-    propagate(wave.child(0), wave.child(1));
-    weigh_and_resample(wave.child(2));
+    propagate();
+    weigh_and_resample();
     estimate_and_store(wave.child(3));
   }
 
@@ -67,6 +70,7 @@ class PftWorker final : public WideningWorker<S> {
   // Where a simulation makes a new belief.
   struct Tip : Walker {
     int steps_left = 0;  // After that step.
+    Stream luck{0};
     float reward = 0;
     float survival = 0;
   };
@@ -78,13 +82,14 @@ class PftWorker final : public WideningWorker<S> {
           actions(info.actions.width, lanes),
           observations(info.observations.width, lanes),
           histories(info.history_width, lanes),
+          keys(lanes),
           ended(lanes),
           ancestors(lanes),
           steps_left(lanes),
           values(lanes) {}
 
     Buffer states, resampled, actions, observations, histories;
-    AlignedVector<Cell> ended, ancestors, steps_left;
+    AlignedVector<Cell> keys, ended, ancestors, steps_left;
     AlignedVector<float> values;  // In turn their rewards, their weights and their leaf values.
   };
 
@@ -97,19 +102,22 @@ class PftWorker final : public WideningWorker<S> {
       const Choice& choice = choices_[lane];
       const Walker walker = walkers_[lane];
       const auto fan = this->fan_of(choice);
-      if (this->has_room(choice, fan)) {
-        ends_[tips_.size()] = choice;
-        tips_.push_back({walker, steps_left});
+      // Branches that this wave is about to make count too, or all of it would go for one opening.
+      const std::size_t next =
+          fan.size() + (this->has_room(choice, fan.size()) ? coming(choice) : 0);
+      if (fan.empty() || this->has_room(choice, next)) {
+        const bool stays = choice.expands() != 0 && !this->cursor_.ran_out();
+        const Stream shared = this->lasting_stream().child(choice.node).child(next);
+        add_tip({walker, steps_left, stays ? shared : stream.child(lane)}, choice);
         continue;
       }
       const Arena::Index branch = fan[index_below(fan.size(), stream.child(lane))];
       const bool goes_on = steps_left > 0 && at(branch)[kSurvival] != 0;
       const NodeIndex node =
-          goes_on ? this->node_of(branch, model_->known(states_of(branch), history_of(branch)))
+          goes_on ? this->node_of(branch, states_of(branch), size_, history_of(branch))
                   : Arena::kNone;
       if (goes_on && node == Arena::kNone) {  // The arena is full: estimate from here.
-        ends_[tips_.size()] = choice;
-        tips_.push_back({walker, steps_left});
+        add_tip({walker, steps_left, stream.child(lane)}, choice);
         continue;
       }
       this->note_step(choice, walker.simulation, std::bit_cast<float>(at(branch)[kReward]),
@@ -121,31 +129,44 @@ class PftWorker final : public WideningWorker<S> {
     walkers_.resize(staying);
   }
 
-  void propagate(Stream sampling, Stream stepping) {
+  void add_tip(const Tip& tip, const Choice& choice) {
+    ends_[tips_.size()] = choice;
+    tips_.push_back(tip);
+  }
+
+  [[nodiscard]] std::size_t coming(const Choice& choice) const {
+    return std::ranges::count_if(std::span(ends_).first(tips_.size()), [&](const Choice& end) {
+      return end.node == choice.node && end.action() == choice.action() && end.expands() != 0;
+    });
+  }
+
+  void propagate() {
     const Columns states = particles_.states.view();
     for (std::size_t tip = 0; tip < tips_.size(); ++tip) {
       const Arena::Index belief = tips_[tip].belief;
       const Columns own = states.from(tip * size_);
       if (belief == Arena::kNone) {
-        this->situation_->belief.sample(own, size_, {sampling.child(tip)});
+        this->situation_->belief.sample(own, size_, {tips_[tip].luck.child(0)});
         write_lane(this->situation_->history.data(), histories_.view(), tip);
       } else {
         copy_lanes(states_of(belief), own, size_);
         write_lane(at(belief) + kHistory, histories_.view(), tip);
       }
       copy_lanes(own, firsts_.view().from(tip), 1);
+      const auto keys = std::span(particles_.keys).subspan(tip * size_, size_);
+      std::iota(keys.begin(), keys.end(), static_cast<Cell>(tips_[tip].luck.bits()));
     }
     this->write_actions({ends_.data(), tips_.size()},
                         model_->known(firsts_.view(), histories_.view()), actions_.view());
     spread(actions_, particles_.actions);
     model_->step({states, particles_.actions.view(), states, particles_.observations.view(),
                   values(), particles_.ended.data()},
-                 lanes(), {stepping});
+                 lanes(), {.stream = this->lasting_stream(), .keys = particles_.keys.data()});
     this->spent_.model_steps += lanes();
   }
 
-  void weigh_and_resample(Stream stream) {
-    for (std::size_t tip = 0; tip < tips_.size(); ++tip) observe(tip, stream.child(2 * tip));
+  void weigh_and_resample() {
+    for (std::size_t tip = 0; tip < tips_.size(); ++tip) observe(tip, tips_[tip].luck.child(1));
     const std::span<const Cell> sources(sources_.data(), tips_.size());
     gather_lanes(particles_.observations.view(), lanes(), sources, observations_.view());
     gather_lanes(particles_.states.view(), lanes(), sources, firsts_.view());
@@ -154,7 +175,7 @@ class PftWorker final : public WideningWorker<S> {
     spread(observations_, particles_.observations);
     model_->log_likelihood(particles_.states.view(), particles_.actions.view(),
                            particles_.observations.view(), particles_.values.data(), lanes());
-    for (std::size_t tip = 0; tip < tips_.size(); ++tip) resample(tip, stream.child((2 * tip) + 1));
+    for (std::size_t tip = 0; tip < tips_.size(); ++tip) resample(tip, tips_[tip].luck.child(2));
     gather_lanes(particles_.states.view(), lanes(), {particles_.ancestors.data(), lanes()},
                  particles_.resampled.view());
   }
@@ -282,7 +303,7 @@ std::unique_ptr<Solver> make_pft(const Model& model, Options& options, int threa
   auto settings = WideningSettings::from(options, model, threads);
   settings.particles = options.resolve<std::int64_t>("particles", 20);
   const std::size_t cells = (2 * info.state_width) + info.history_width + info.actions.width +
-                            info.observations.width + 4;
+                            info.observations.width + 5;
   require_memory(static_cast<double>(settings.workers * settings.batch * settings.particles *
                                      cells * sizeof(Cell)),
                  "waves of this `batch` and these `particles`");
@@ -293,6 +314,7 @@ std::unique_ptr<Solver> make_pft(const Model& model, Options& options, int threa
 
 const Registered<SolverEntry> kPftDpw({
     .about = {.name = "pft-dpw",
+              .version = 2,
               .summary = "Tree search over small particle filters, with widening",
               .options = pft_options(),
               .examples = {"batch=1", "parallel=root", "parallel=tree"}},

@@ -92,7 +92,8 @@ class PomcpowWorker final : public WideningWorker<S> {
     for (std::size_t lane = 0; lane < width; ++lane) {
       const auto [kind, branch] = routes_[lane];
       if (kind == Route::kNowhere || kind == Route::kFounds) continue;
-      inside_.places[lane] = this->node_of(branch, known(lane));
+      inside_.places[lane] =
+          this->node_of(branch, inside_.states.from(lane), 1, inside_.histories.from(lane));
       if (inside_.places[lane] != Arena::kNone) fates_[lane] = kInside;
     }
   }
@@ -103,7 +104,7 @@ class PomcpowWorker final : public WideningWorker<S> {
     const Fan fan = this->fan_of(choice);
     const Columns observations = observations_.view();
     const bool repeats = model_->info().observations.discrete();
-    if (!this->has_room(choice, fan)) {
+    if (!this->has_room(choice, fan.size())) {
       const Arena::Index branch =
           repeats ? by_generations(fan, stream) : fan[index_below(fan.size(), stream)];
       write_lane(at(branch) + kObservation, observations, lane);

@@ -29,6 +29,10 @@ std::vector<OptionSpec> WideningSettings::options() {
                     .tuned_within(4),
                 real_option("alpha_observation", Auto(), 0, 1, "That alpha; auto is the domain's")
                     .tuned(0, 0.5),
+                integer_option("proposals", 1, 1, 1024,
+                               "Below the root, a node's first continuous action is the draw, of "
+                               "this many, that earns most at once")
+                    .tuned(1, 64),
                 real_option("k_action", Auto(), 0.001, kMostChildren,
                             "Likewise for the actions of a node, if they are continuous")
                     .tuned_within(4),
@@ -45,6 +49,8 @@ WideningSettings WideningSettings::from(Options& options, const Model& model, in
   const double exponent = options.resolve("alpha_action", 0.05);
   if (!model.info().actions.discrete()) {
     settings.action_openings = widening_schedule(factor, exponent);
+    settings.proposals = options.get<std::int64_t>("proposals");
+    settings.note_cells = settings.proposals > 1 ? 1 : 0;
   }
   return settings;
 }

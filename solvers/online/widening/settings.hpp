@@ -14,6 +14,7 @@ std::vector<float> widening_schedule(double factor, double exponent);
 
 struct WideningSettings : SearchSettings {
   std::vector<float> branch_openings;  // The schedule for an action's observations.
+  std::size_t proposals = 1;
 
   static std::vector<OptionSpec> options();
   // Resolves each "auto". Throws a UsageError if the options do not suit the model.

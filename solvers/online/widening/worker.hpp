@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "fogbench/solvers/online/widening/proposals.hpp"
 #include "fogbench/solvers/online/widening/settings.hpp"
 
 namespace fogbench {
@@ -60,7 +61,8 @@ class WideningWorker : public WaveWorker {
         openings_(settings.branch_openings),
         legal_(model.info().actions.set_width()),
         favoured_(legal_.size()),
-        keys_(settings.batch) {}
+        keys_(settings.batch),
+        proposals_(model, settings.proposals) {}
 
   void restart(const Situation& situation, int depth, Stream stream) final {
     situation_ = &situation;
@@ -101,6 +103,9 @@ class WideningWorker : public WaveWorker {
     return wave;
   }
 
+  // The same in every wave of a decision. No wave has this number.
+  [[nodiscard]] Stream lasting_stream() const { return stream_.child(~std::uint64_t{0}); }
+
   // `survival` is the chance that the episode goes on after this step.
   void note_step(const Choice& choice, Cell simulation, float reward, float survival = 1) {
     path_.push_back(
@@ -115,6 +120,7 @@ class WideningWorker : public WaveWorker {
         actions.at(0, lane) = choice.action();
       } else {
         keys_[lane] = tree_->action_key(choice.node, choice.action());
+        if (proposals_.in_use() && choice.action() == 0) keys_[lane] += *tree_->notes(choice.node);
       }
     }
     if (discrete) return;
@@ -136,16 +142,16 @@ class WideningWorker : public WaveWorker {
   }
 
   // Whether the action may gain a branch. In a full arena, it makes do with those it has.
-  [[nodiscard]] bool has_room(const Choice& choice, Fan fan) const {
-    if (fan.size() >= openings_.size() || cursor_.ran_out()) return fan.empty();
+  [[nodiscard]] bool has_room(const Choice& choice, std::size_t branches) const {
+    if (branches >= openings_.size() || cursor_.ran_out()) return branches == 0;
     const Cell visits = read<S>(tree_->node(choice.node).started()[choice.action()]);
-    return static_cast<float>(visits) >= openings_[fan.size()];
+    return static_cast<float>(visits) >= openings_[branches];
   }
 
   // Publishes a finished branch, unless the action has no room left for it.
   bool widen(const Choice& choice, Arena::Index branch) {
     Arena::Index seen = read<S>(fan_link(choice), std::memory_order_acquire);
-    for (Fan fan = fan_at(seen); has_room(choice, fan); fan = fan_at(seen)) {
+    for (Fan fan = fan_at(seen); has_room(choice, fan.size()); fan = fan_at(seen)) {
       const Arena::Index wider = cursor_.allocate(units_for_cells(fan.size() + 2));
       if (wider == Arena::kNone) break;
       *at(wider) = static_cast<Cell>(fan.size() + 1);
@@ -157,16 +163,23 @@ class WideningWorker : public WaveWorker {
     return false;
   }
 
-  // A branch's node, built if need be from the first lane of `known`; kNone if the arena is full.
-  NodeIndex node_of(Arena::Index branch, const Known& known) {
+  // A branch's node, built if need be from `count` of its states; kNone if the arena is full.
+  NodeIndex node_of(Arena::Index branch, ConstColumns states, std::size_t count,
+                    ConstColumns history) {
     NodeIndex seen = read<S>(*at(branch), std::memory_order_acquire);
     if (seen != Arena::kNone) return seen;
     if (model_->info().actions.discrete()) {
+      const Known known = model_->known(states, history);
       model_->action_sets(kLegalPolicy, known, single(legal_), 1);
       model_->action_sets(policy_, known, single(favoured_), 1);
     }
     const NodeIndex made = tree_->build(cursor_, 0, {repeated(legal_), repeated(favoured_)});
     if (made == Arena::kNone) return made;
+    if (proposals_.in_use()) {
+      *tree_->notes(made) =
+          proposals_.best_offset(tree_->action_stream(), tree_->action_key(made, 0), states, count,
+                                 history, spent_.model_steps);
+    }
     if (relink<S>(*at(branch), seen, made)) {
       ++spent_.nodes;
       return made;
@@ -211,6 +224,7 @@ class WideningWorker : public WaveWorker {
   Row legal_;
   Row favoured_;
   Row keys_;
+  Proposals proposals_;  // A node's note is the offset of its first action's key.
 };
 
 }  // namespace fogbench

@@ -34,6 +34,22 @@ struct Refund {
   }
 };
 
+// The first step only passes. The second pays 1 for an action in a narrow window.
+struct Needle {
+  using Action = float;
+
+  static Facts facts() { return {.discount = 1}; }
+  static std::int32_t initial(Draws<>& /*draw*/) { return 0; }
+  static Outcome<Scalar, float> step(std::int32_t& steps, float action, Draws<>& /*draw*/) {
+    const bool last = ++steps == 2;
+    return {0, last && action < 0.05F ? 1.0F : 0.0F, last};
+  }
+  static float log_likelihood(std::int32_t /*steps*/, float /*action*/, float /*seen*/) {
+    return 0;
+  }
+  static float act(Legal, Nothing<>, Nothing<>, Draws<>& draw) { return draw.uniform(); }
+};
+
 class WideningPlanner : public testing::TestWithParam<std::string> {
  protected:
   static Decision decide(const Model& model, const std::string& options, const std::string& budget,
@@ -60,6 +76,18 @@ TEST_P(WideningPlanner, ClosesInOnTheBestContinuousAction) {
 TEST_P(WideningPlanner, ActionsWidenWithThePowerOfTheVisits) {
   const auto model = make_model(Aim());
   EXPECT_EQ(decide(*model, "k_action=1,alpha_action=0.5,batch=1", "110sims", 1).root.size(), 11);
+}
+
+TEST_P(WideningPlanner, ProposalsFindANarrowActionBelowTheRoot) {
+  const auto value = [](const std::string& proposals) {
+    return decide(*make_model(Needle()),
+                  "k_action=0.5,alpha_action=0,k_observation=20,proposals=" + proposals, "2000sims",
+                  2)
+        .root.front()
+        .value;
+  };
+  EXPECT_LT(value("1"), 0.3);
+  EXPECT_GT(value("256"), 0.9);
 }
 
 TEST_P(WideningPlanner, TreeAndRolloutTogetherStopAtTheHorizon) {
