@@ -107,12 +107,15 @@ class LightDark {
         mdp_values_(known_position_values(variant_)) {}
 
   [[nodiscard]] Facts facts() const {
-    Facts facts{.discount = variant_.discount,
-                .horizon = variant_.horizon,
-                .action_count = std::ssize(variant_.moves),
-                .rewards = RewardRange{-variant_.prize, variant_.prize},
-                .exploration = variant_.prize,
-                .rollout = "localise"};
+    Facts facts{
+        .discount = variant_.discount,
+        .horizon = variant_.horizon,
+        .action_count = std::ssize(variant_.moves),
+        .rewards = RewardRange{-variant_.prize, variant_.prize},
+        .exploration = variant_.prize,
+        .rollout = "localise",
+        // Without a charge, DESPOT stops wherever a lone scenario happens to be at the goal.
+        .scenario = {.lambda = variant_.prize / 2000.0}};
     for (const float move : variant_.moves) {
       const std::string length = std::to_string(static_cast<int>(std::abs(move)));
       facts.action_names.push_back(move == 0 ? "stop" : (move < 0 ? "down-" : "up-") + length);

@@ -64,6 +64,12 @@ class LaserTag {
     facts.observation_count = kTogether + 1;
     facts.rollout = "preferred";
     facts.scenario.upper = "mdp";  // FIB would need a table of every reading.
+    // Readings seldom repeat, so trees stay shallow, and most of a value comes from its leaf.
+    facts.solver_options = {
+        {"despot", "lower=preferred,rollout_depth=15,scenarios=500,lambda=0.002"},
+        {"pomcp", "leaf=mdp,patience=0,expand_after=32"},
+        {"pomcpow", "leaf=mdp,patience=0,exploration=26,k_observation=4,alpha_observation=0.0286"},
+        {"pft-dpw", "leaf=mdp,patience=0,exploration=26,k_observation=4,alpha_observation=0.0286"}};
     facts.varies_by_episode = obstacles_.varies_by_episode;
     return facts;
   }
