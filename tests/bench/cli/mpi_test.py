@@ -20,6 +20,16 @@ horizon = 3
 RUN = "run study.toml --out out"
 
 
+class WithoutMpi(CliTest):
+    def test_ranks_are_refused_unless_they_are_shards(self) -> None:
+        shutil.copy(BUILD / "fogbench-faulty", self.folder)
+        self.program = str(self.folder / "fogbench-faulty")
+        (self.folder / "study.toml").write_text(STUDY)
+        self.environment["OMPI_COMM_WORLD_SIZE"] = "2"
+        self.assert_refused(RUN, "built without MPI", "--shard")
+        self.call(f"{RUN} --shard 1/2")
+
+
 class Mpi(CliTest):
     program = "fogbench-faulty"
 
@@ -71,7 +81,8 @@ class Mpi(CliTest):
         self.assertTrue(all(row["oversubscribed"] for row in rows_in(self.out)))
 
     def test_it_resumes_with_other_ranks_after_a_stop(self) -> None:
-        (self.folder / "study.toml").write_text(STUDY.replace("slow,chance=0.05", "slow,chance=0.2"))
+        slower = STUDY.replace("slow,chance=0.05", "slow,chance=0.2")
+        (self.folder / "study.toml").write_text(slower)
         process = self.mpirun((2, RUN))
         self.wait_until(lambda: any(file.stat().st_size for file in self.out.glob("*.jsonl")))
         process.send_signal(signal.SIGINT)
