@@ -1,6 +1,8 @@
 // A boat must come gently to a quay in fog. Its position and speed are hidden, and its range
 // finder is the noisier the farther out it is. The rules are plain C++, for one boat at a time.
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "fogbench/domains/binning.hpp"
@@ -40,6 +42,11 @@ struct Docking {
   // Optional, but continuous observations need it for a weighted particle filter.
   [[nodiscard]] float log_likelihood(const State& state, int /*action*/, float reading) const {
     return normal_log_density(reading - state.distance, deviation(state));
+  }
+
+  // Optional: what 'fogbench replay' shows.
+  static std::string picture(const State& state) {
+    return fmt::format("{:.2f} from the quay, at speed {:.2f}\n", state.distance, state.speed);
   }
 
   [[nodiscard]] float deviation(const State& state) const {

@@ -10,9 +10,9 @@ int main() {
 
   const auto model = Domain("rocksample").model();
   auto solver_choice = Registry<SolverEntry>::configure("pomcp");
-  auto belief_choice = Registry<BeliefEntry>::configure("particles:count=4096");
+  auto belief_choice = configure_belief(solver_choice, "particles:count=4096");
   const auto solver = make_solver(solver_choice, *model, /*threads=*/1);
-  const auto belief = belief_choice.entry->make(*model, belief_choice.options, /*threads=*/1);
+  const auto belief = solver->make_belief(*model, belief_choice, /*threads=*/1);
 
   Episode episode(*model, *solver, *belief, {.horizon = 90, .budget = Budget::parse("4096sims")});
   while (!episode.over()) {
