@@ -69,7 +69,9 @@ void run_command(const CommandEntry& entry, int count, char** words) {
   Flags flags;
   command->describe(flags);
   const std::size_t plugin_flag = flags.all().size();
-  flags.add("--plugin", "FILE", "A library of your own domains and solvers; may repeat", load_plugin).repeatable();
+  flags
+      .add("--plugin", "FILE", "A library of your own domains and solvers; may repeat", load_plugin)
+      .repeatable();
   bool as_json = false;
   flags.toggle("--json", as_json, "Print one JSON object in place of the table");
 

@@ -42,7 +42,8 @@ std::vector<Backlog> divided(const Backlog& backlog, std::size_t count) {
   std::size_t dealt = 0;
   for (std::size_t cell = 0; cell < backlog.size(); ++cell) {
     if (backlog[cell].size() >= count) dealt = 0;
-    for (const std::uint32_t episode : backlog[cell]) parts[dealt++ % count][cell].push_back(episode);
+    for (const std::uint32_t episode : backlog[cell])
+      parts[dealt++ % count][cell].push_back(episode);
   }
   return parts;
 }
@@ -71,7 +72,8 @@ Hand Leader::deal(const Backlog& backlog) {
   return {std::move(parts[0]), sharers[0]};
 }
 
-void Leader::collect(int milliseconds, const std::function<void(int, const PlayedEpisode&)>& record) {
+void Leader::collect(int milliseconds,
+                     const std::function<void(int, const PlayedEpisode&)>& record) {
   for (; owed_ > 0; --owed_) {
     const std::optional<Ranks::Message> message = ranks_->receive(std::exchange(milliseconds, 0));
     if (!message) return;

@@ -92,7 +92,8 @@ void Study::add(StudyCell cell) {
     if (!setting.belief.empty()) Registry<BeliefEntry>::configure(setting.belief);
     const std::string effort = fmt::format("{} {}", cell.budget.text(), setting.threads);
     const std::string horizon = std::to_string(setting.horizon);
-    if (!settings_.insert({setting.domain, setting.solver, setting.belief, horizon, effort}).second) {
+    if (!settings_.insert({setting.domain, setting.solver, setting.belief, horizon, effort})
+             .second) {
       throw UsageError(fmt::format("{} is listed twice", cell.name()));
     }
     if (!labels_.insert({cell.domain_label, cell.solver_label, effort}).second) {

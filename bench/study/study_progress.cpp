@@ -49,8 +49,7 @@ void StudyProgress::show(std::string_view doing) {
   }
   bar_.show(spent_core_seconds_ / core_seconds,
             fmt::format("{}/{} episodes{}  {}", played_, total_,
-                        failed_ > 0 ? fmt::format(", {} failed", failed_) : "",
-                        doing));
+                        failed_ > 0 ? fmt::format(", {} failed", failed_) : "", doing));
 }
 
 }  // namespace fogbench

@@ -20,8 +20,8 @@ OptionValue set_option(std::string& text, const std::string& name, const std::st
   }
   text += fmt::format("{}{}={}", text.find(':') == std::string::npos ? ':' : ',', name, value);
   const Options options = Registry<Entry>::configure(text).options;
-  const auto set = std::ranges::find(options.values(), name,
-                                     &std::pair<std::string, OptionValue>::first);
+  const auto set =
+      std::ranges::find(options.values(), name, &std::pair<std::string, OptionValue>::first);
   if (set == options.values().end()) throw UsageError(fmt::format("'{}' is no option", name));
   return set->second;
 }
