@@ -101,7 +101,7 @@ class ReplayCommand final : public Command {
     show(output, head + '\n');
 
     Episode episode = player.start(recorded.outcome.episode, recorded.budget);
-    const Scenes scenes(player.model(), (*recorded.resolved)["domain"]["name"] == "file");
+    const Scenes scenes(player.model(), recorded.resolved->at("domain").at("name") == "file");
     TraceWriter trace(player.model(), episode.world(), recorded.origin, recorded.outcome.episode);
     Json steps = Json::array();
     try {

@@ -54,6 +54,7 @@ std::string table_of(const Json& tuned) {
                 fixed_text(number_in(result, "finalist_mean"), decimals_for(gain)),
                 estimate_text(gain)});
   }
+  if (std::ranges::none_of(tuned, was_tuned)) return notes;
   return fmt::format("{}\nChosen, by mean return on the final's fresh episodes:\n{}{}",
                      scores.text(), chosen.text(), notes);
 }

@@ -43,7 +43,8 @@ Estimate estimate_in(const Json& object) {
 }
 
 int decimals_for(const Estimate& estimate) {
-  if (!(estimate.standard_error > 0)) return 2;
+  // Less than this is the rounding of floats.
+  if (!(estimate.standard_error > 1e-6 * std::abs(estimate.value))) return 2;
   return static_cast<int>(std::clamp(-std::floor(std::log10(estimate.standard_error)), 2.0, 6.0));
 }
 

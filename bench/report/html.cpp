@@ -27,9 +27,10 @@ nav a { margin-right: 1rem; display: inline-block; }
 .caption { opacity: 0.75; }
 .note { border-left: 4px solid #d55e00; background: #d55e0018; padding: 0.4rem 0.8rem; }
 .wide { overflow-x: auto; }
-table { border-collapse: collapse; border-block: 2px solid; font-variant-numeric: tabular-nums; }
+table { font-size: 14px; border-collapse: collapse; border-block: 2px solid; }
+td { font-variant-numeric: tabular-nums; }
 th { border-bottom: 1px solid; }
-th, td { padding: 0.2rem 0.6rem; text-align: right; white-space: nowrap; }
+th, td { padding: 0.2rem 0.5rem; text-align: right; white-space: nowrap; }
 .name { text-align: left; }
 tbody tr:nth-child(even) { background: #8881; }
 img { background: white; padding: 0.5rem; box-sizing: border-box; max-width: 100%; zoom: 1.4; }

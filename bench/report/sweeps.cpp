@@ -88,7 +88,7 @@ Json lines_of(const Json& cells, const Swept& swept) {
   for (const CellGroup& line : group_cells(cells, rest)) {
     std::map<double, Json> ids;
     for (const std::size_t index : line) {
-      const Json& options = cells[index]["resolved"][swept.part]["options"];
+      const Json& options = cells[index].at("resolved").at(swept.part).at("options");
       const Json value = options.value(swept.option, Json());
       if (value.is_number()) ids.emplace(value.get<double>(), cells[index]["id"]);
     }

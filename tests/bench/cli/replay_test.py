@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from harness import ROOT, CliTest, Json, rows_in
+from harness import BUILD, ROOT, CliTest, Json, rows_in
 
 STUDY = "eval rocksample random pomcp:memory=4 --belief particles:count=64 --horizon 6 --out out"
 
@@ -39,10 +39,19 @@ class Replay(CliTest):
         self.assertEqual(followed["discounted_return"],
                          max(row["discounted_return"] for row in rows_in(self.folder / "out")[2:]))
 
+    def test_the_folder_brings_its_plugin_and_its_model_file(self) -> None:
+        self.call("export tiger --out tiger.pomdp")
+        self.call("eval tiger.pomdp flat-search --budget 8sims --episodes 1 --horizon 3 --out out",
+                  "--plugin", str(BUILD / "examples/example.so"))
+        self.folder /= "out"
+        self.assertTrue(self.result("replay .")["matches"])
+
     def test_an_old_folder_replays_and_names_what_has_changed(self) -> None:
         shutil.copytree(ROOT / "tests/bench/results-v1", self.folder / "out")
         rows = self.folder / "out/episodes-1-of-2.jsonl"
         rows.write_text(rows.read_text().replace("-70.75", "-70"))
+        for run in self.folder.glob("out/runs/*.json"):
+            run.write_text(run.read_text().replace("GNU", "Older"))
         text = self.call("replay out --solver random")[0]
         self.assertIn("This is another build", text)
         self.assertIn("This is not the recorded episode, which had -70 in 3 steps", text)
