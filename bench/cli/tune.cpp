@@ -15,6 +15,8 @@
 namespace fogbench {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::string_view kMark = "# Written by fogbench tune";
 
 bool was_tuned(const Json& result) { return !result["ranges"].empty(); }
@@ -118,12 +120,15 @@ class TuneCommand final : public Command {
     const auto set = [&](std::string_view key, const Json& value) {
       text += fmt::format("{} = {}\n", key, to_line(value));
     };
+    // A study's paths start from its own folder, so that it can move with its repository.
+    const auto from_study = [&](const fs::path& file) {
+      const fs::path path = fs::proximate(fs::absolute(file), fs::absolute(out_).parent_path());
+      return (path.has_parent_path() ? path : "." / path).string();
+    };
     Json plugins = Json::array();
-    for (const Plugin& plugin : loaded_plugins()) plugins.push_back(plugin.path.string());
+    for (const Plugin& plugin : loaded_plugins()) plugins.push_back(from_study(plugin.path));
     if (!plugins.empty()) set("plugins", plugins);
-    // A study's paths start from its own folder.
-    set("domains", tuner.domain_is_file() ? std::filesystem::absolute(setting_.domain).string()
-                                          : setting_.domain);
+    set("domains", tuner.domain_is_file() ? from_study(setting_.domain) : setting_.domain);
     set("episodes", 1000);
     if (setting_.horizon > 0) set("horizon", setting_.horizon);
     for (const Json& result : tuned) {

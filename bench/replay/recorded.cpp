@@ -84,11 +84,13 @@ RecordedEpisode find_in(const Results& results, const EpisodeChoice& choice) {
   const auto id = cell.at("id").get<std::size_t>();
   const Setting setting{text_in(cell, "domain"), text_in(cell, "solver"),
                         cell.at("belief").is_null() ? "" : text_in(cell, "belief"),
-                        cell.at("threads").get<int>(), cell.at("resolved").at("horizon").get<int>()};
+                        cell.at("threads").get<int>(),
+                        cell.at("resolved").at("horizon").get<int>()};
   if (setting.threads < 1 || setting.threads > kMaxThreads || setting.horizon < 1) {
     throw UsageError("the manifest is damaged: a cell's threads or horizon is out of range");
   }
-  const Outcome outcome = chosen_outcome(results.tally(id).outcomes, choice.episode, cell_name(cell));
+  const Outcome outcome =
+      chosen_outcome(results.tally(id).outcomes, choice.episode, cell_name(cell));
   return {cell_name(cell),
           setting,
           Budget::parse(text_in(cell, "budget")),

@@ -50,7 +50,7 @@ int decimals_for(const Estimate& estimate) {
 
 std::string estimate_text(const Estimate& estimate) {
   const int decimals = decimals_for(estimate);
-  const std::string mean = fixed_text(estimate.value, decimals);
+  std::string mean = fixed_text(estimate.value, decimals);
   if (std::isnan(estimate.low)) return mean;
   return mean + ' ' + interval_text(estimate.low, estimate.high, decimals);
 }

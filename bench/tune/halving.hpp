@@ -18,7 +18,8 @@ struct Score {
   std::int64_t decisions = 0;
 };
 
-// Plays `count` episodes, from `first` on, with each entrant, and returns their scores in that order.
+// Plays `count` episodes, from `first` on, with each entrant, and returns their scores in that
+// order.
 using PlayHeat = std::function<std::vector<std::vector<Score>>(
     const std::vector<std::size_t>& entrants, std::uint32_t first, std::uint32_t count)>;
 

@@ -35,7 +35,8 @@ std::vector<Range> ranges_of(const std::string& solver, const Json& defaults,
 
 // The solver's text with up to `count` distinct sets of values. They form a Latin hypercube: each
 // option takes one value from each of `count` equal parts of its range.
-std::vector<std::string> draw_candidates(const std::string& solver, const std::vector<Range>& ranges,
-                                         std::size_t count, Stream stream);
+std::vector<std::string> draw_candidates(const std::string& solver,
+                                         const std::vector<Range>& ranges, std::size_t count,
+                                         Stream stream);
 
 }  // namespace fogbench

@@ -118,7 +118,8 @@ Tuner::Tuner(Study study, const std::vector<Range>& asked, TuningEffort effort)
 
   const std::int64_t least = Halving::least_allowance(effort_.candidates, horizon_);
   if (effort_.decisions == 0) {
-    effort_.decisions = std::min(std::max(kUsualFullEpisodes * horizon_, least), kMaxTuningDecisions);
+    effort_.decisions =
+        std::min(std::max(kUsualFullEpisodes * horizon_, least), kMaxTuningDecisions);
   }
   if (effort_.decisions < least) {
     throw UsageError(fmt::format(

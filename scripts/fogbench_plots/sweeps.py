@@ -1,4 +1,4 @@
-"""Return and each measure against an option, from a study's summary.json: a plot for each option."""
+"""Return and each measure against an option, from a study's summary.json."""
 
 from pathlib import Path
 from typing import Any, Optional
@@ -40,7 +40,8 @@ def measures_of(lines: list[Json]) -> list[str]:
 
 
 def draw_sweep(sweep: Json, cells: dict[int, Json], folder: Path) -> None:
-    lines = [{**line, "cells": [cells[id] for id in line["cells"]]} for line in sweep["lines"]]
+    lines: list[Json] = [{**line, "cells": [cells[id] for id in line["cells"]]}
+                         for line in sweep["lines"]]
     budgets = {line["cells"][0]["budget"] for line in lines}
     for line in lines:
         first = line["cells"][0]

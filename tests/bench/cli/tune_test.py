@@ -9,7 +9,8 @@ class Tune(CliTest):
     program = "fogbench-faulty"
 
     def test_solvers_get_equal_compute_and_the_study_runs(self) -> None:
-        words = f"tune tiger pomcp:memory=1 despot:memory=1 random --budget 32sims {SMALL}"
+        self.call("export tiger --out t.pomdp")
+        words = f"tune t.pomdp pomcp:memory=1 despot:memory=1 random --budget 32sims {SMALL}"
         pomcp, despot, random = self.result(words, "--out", "paper/tuned.toml")["tuned"]
         self.assertEqual((pomcp["decisions"], despot["decisions"]), (600, 600))
         self.assertEqual([len(heat["means"]) for heat in pomcp["rounds"]], [4, 2, 2])
@@ -28,7 +29,8 @@ class Tune(CliTest):
         tuned = self.result(f"tune {setting} --range policy=legal,legal --candidates 1 "
                             "--decisions 400")["tuned"][0]
         self.assertEqual(tuned["gain"]["mean"], 0)  # Both met the same worlds.
-        cell = self.result(f"eval {setting} --episodes {tuned['rounds'][0]['episodes']}")["cells"][0]
+        episodes = tuned["rounds"][0]["episodes"]
+        cell = self.result(f"eval {setting} --episodes {episodes}")["cells"][0]
         self.assertNotAlmostEqual(tuned["given_mean"], cell["mean"], 3)
 
     def test_a_failing_candidate_loses(self) -> None:
