@@ -40,6 +40,7 @@ class Replay(CliTest):
                          max(row["discounted_return"] for row in rows_in(self.folder / "out")[2:]))
 
     def test_the_folder_brings_its_plugin_and_its_model_file(self) -> None:
+        self.program = "fogbench"  # Its twin loads no plug-ins.
         self.call("export tiger --out tiger.pomdp")
         self.call("eval tiger.pomdp flat-search --budget 8sims --episodes 1 --horizon 3 --out out",
                   "--plugin", str(BUILD / "examples/example.so"))
