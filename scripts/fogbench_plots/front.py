@@ -1,4 +1,4 @@
-"""A front of value vectors, for each pair of objectives, and with two the best utility by weight."""
+"""A front, for each pair of objectives, and with two the best utility against the weight."""
 
 from itertools import combinations
 from pathlib import Path

@@ -21,6 +21,7 @@ class ObjectivesTest(CliTest):
     def test_a_saved_policy_earns_each_objectives_return(self) -> None:
         domain = "deep-sea-treasure:variant=convex,discount=0.99"
         lower = self.result(f"solve {domain} ols --out sea.policy")["lower"]
-        cell, = self.result(f"eval {domain} ols:file=sea.policy --budget 1sims --episodes 2")["cells"]
+        played = self.result(f"eval {domain} ols:file=sea.policy --budget 1sims --episodes 2")
+        cell = played["cells"][0]
         self.assertAlmostEqual(cell["mean"], lower, 4)
         self.assertAlmostEqual(cell["measures"]["treasure_return"]["mean"], 14 * 0.99**6, 4)
