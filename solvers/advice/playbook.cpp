@@ -48,8 +48,8 @@ Playbook::Answer Playbook::recall(int group, SparseView belief) const {
   }
   Answer& answer = answers_[key % answers_.size()];
   if (answer.key != key) {
-    const sarsop::AlphaSet& set = shortlists_[group].narrow(groups_[group], belief);
-    answer = search(set, belief);
+    const sarsop::AlphaSet* few = shortlists_[group].narrow(groups_[group], belief);
+    answer = search(few != nullptr ? *few : groups_[group], belief);
     answer.key = key;
   }
   return answer;

@@ -63,20 +63,20 @@ Shortlists::Shortlists(const Tabular& table, int group) {
   }
 }
 
-const sarsop::AlphaSet& Shortlists::narrow(const sarsop::AlphaSet& all, SparseView& belief) {
+const sarsop::AlphaSet* Shortlists::narrow(const sarsop::AlphaSet& all, SparseView& belief) {
   constexpr std::size_t kLeastShrinking = 8;  // On more of the states, few vectors are beaten.
-  if (belief.empty()) return all;
+  if (belief.empty()) return nullptr;
   const int own = class_of_[belief.indices.front()];
   Class& found = classes_[own];
-  if (found.places.size() * kLeastShrinking > class_of_.size()) return all;
+  if (found.places.size() * kLeastShrinking > class_of_.size()) return nullptr;
   ranks_.clear();
   for (const int place : belief.indices) {
-    if (class_of_[place] != own) return all;
+    if (class_of_[place] != own) return nullptr;
     ranks_.push_back(rank_[place]);
   }
   belief.indices = ranks_;
-  return found.vectors ? *found.vectors
-                       : found.vectors.emplace(unbeaten(all.vectors(), found.places));
+  if (!found.vectors) found.vectors = unbeaten(all.vectors(), found.places);
+  return &*found.vectors;
 }
 
 }  // namespace fogbench::advice

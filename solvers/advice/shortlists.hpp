@@ -16,8 +16,8 @@ class Shortlists {
   Shortlists(const Tabular& table, int group);
 
   // If the belief lies within one class: that class's vectors, with `belief` changed to index them.
-  // Otherwise `all`. The best vector of either has the same action and value.
-  const sarsop::AlphaSet& narrow(const sarsop::AlphaSet& all, SparseView& belief);
+  // Otherwise null. Their best has the same action and value as the best of `all`.
+  const sarsop::AlphaSet* narrow(const sarsop::AlphaSet& all, SparseView& belief);
 
  private:
   struct Class {

@@ -8,8 +8,8 @@ ROCKS = "rocksample:variant=rs-ak10"
 class AdviceTest(CliTest):
     def test_a_saved_policy_plays_as_the_one_solved_on_the_spot(self) -> None:
         self.call(f"solve {ROCKS} advised --budget 600steps --out rocks.policy")
-        solved, saved = self.result(f"eval {ROCKS} advised:budget=600steps "
-                                    "advised:file=rocks.policy --budget 1sims --episodes 20")["cells"]
+        agents = "advised:budget=600steps advised:file=rocks.policy"
+        solved, saved = self.result(f"eval {ROCKS} {agents} --budget 1sims --episodes 20")["cells"]
         self.assertEqual(solved["mean"], saved["mean"])
         self.assertGreater(saved["measures"]["suggestions"]["mean"], 0)
         twin = "rocksample:variant=rs-j,size=8,layout=0:0/1:6/5:1/6:7"
