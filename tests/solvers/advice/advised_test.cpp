@@ -109,12 +109,21 @@ TEST(Advised, AsksAGoodSuggesterMoreThanAUselessOne) {
             means("tiger", agent + "rationality=0", 10, 20)["asks[5]"] + 5);
 }
 
-TEST(Advised, APlannerTakesAdviceWhereNoTableFits) {
-  const auto earned = [](const std::string& agent) {
-    return means("rocksample:size=15,rocks=15", "planner=pomcp:batch=16;depth=40," + agent, 6, 60,
-                 "64sims")["return"];
+TEST(Advised, APlannerJudgesItsSuggesterWhereNoTableFits) {
+  const auto trust = [](const std::string& rationality) {
+    return means("rocksample:size=15,rocks=15",
+                 "planner=pomcp:batch=16;depth=20,agent=learning,rationality=" + rationality, 3, 60,
+                 "64sims")["trust"];
   };
-  EXPECT_GT(earned("agent=scaled"), earned("agent=normal") + 2);
+  EXPECT_GT(trust("10"), 6);
+  EXPECT_LT(trust("0"), 1.5);
+}
+
+// An expert names the safe door at every step, which is worth 10 each time.
+TEST(Advised, APlannerActsOnWhatItHears) {
+  const std::string planner = "planner=pomcp:depth=1,";
+  EXPECT_NEAR(means("tiger", planner + "agent=scaled", 5, 2, "512sims")["return"], 19.5, 1e-6);
+  EXPECT_LT(means("tiger", planner + "agent=normal", 5, 2, "512sims")["return"], 0);
 }
 
 TEST(Advised, RefusesWithTheCause) {
