@@ -22,8 +22,8 @@ bool is_real(const markov::Distances& distances, const markov::EmissionForm& for
 }
 
 // A symmetric policy can cancel the discrepancy, and a symmetric model can cancel it for every
-// memoryless one. If the signals are Markov it is 0 with any memory, so random controllers may still
-// show that they are not. Returns the first kind that does, or null.
+// memoryless one. If the signals are Markov it is 0 with any memory, so random controllers may
+// still show that they are not. Returns the first kind that does, or null.
 const char* random_witness(const markov::EmissionForm& form, Stream stream) {
   for (const int memory : {1, 2}) {
     if (form.terms(memory) > markov::kMaxTerms) break;
@@ -100,13 +100,14 @@ void add_discrepancy(Analysis& analysis, const markov::EmissionForm& form,
   markov::Discrepancy discrepancy(form, policy.memory, lambdas);
   const markov::Distances distances = discrepancy.measure(policy);
   const double gain = markov::AverageReward(form, policy.memory).value(policy);
-  const char* witness = is_real(distances, form) ? "this policy" : random_witness(form, Stream(analysis.seed));
+  const char* witness =
+      is_real(distances, form) ? "this policy" : random_witness(form, Stream(analysis.seed));
   analysis.result.update({{"value", discrepancy.discounted_return()},
                           {"gain", gain},
                           {"lambdas", lambdas},
                           {"discrepancy", distances.q_uniform},
                           {"hides_state", witness != nullptr},
-{"witness", witness != nullptr ? Json(witness) : Json()},
+                          {"witness", witness != nullptr ? Json(witness) : Json()},
                           {"distances",
                            {{"q_uniform", distances.q_uniform},
                             {"v_uniform", distances.v_uniform},
@@ -119,9 +120,10 @@ void add_discrepancy(Analysis& analysis, const markov::EmissionForm& form,
   table.add({"gain", figure_text(gain)});
   table.add({"discrepancy", figure_text(distances.q_uniform)});
   analysis.text += table.text();
-  analysis.text += witness != nullptr
-                       ? fmt::format("The observations hide state: {} has a discrepancy.\n", witness)
-                       : "No sign of hidden state: random policies have no discrepancy either.\n";
+  analysis.text +=
+      witness != nullptr
+          ? fmt::format("The observations hide state: {} has a discrepancy.\n", witness)
+          : "No sign of hidden state: random policies have no discrepancy either.\n";
   add_views(analysis, form, policy.memory, discrepancy);
 }
 

@@ -21,7 +21,8 @@ void add_kernel(std::string_view name, const std::string& domain, int memory, co
                 std::string_view more = "") {
   const auto run = [=](benchmark::State& state) {
     const std::shared_ptr<const Model> model = Domain(domain).model();
-    const EmissionForm form(model->tabulation().table(), domain == "tmaze" ? First::kEmit : First::kToken);
+    const EmissionForm form(model->tabulation().table(),
+                            domain == "tmaze" ? First::kEmit : First::kToken);
     Controller controller = Controller::uniform(form, memory);
     draw_rows(controller.chances, controller.choices(), 1, Stream(0));
     kernel(state, form, controller);
@@ -36,7 +37,8 @@ void count_calls(benchmark::State& state, const EmissionForm& form, int memory) 
 }
 
 template <class Kind>
-void value_and_gradient(benchmark::State& state, const EmissionForm& form, const Controller& controller) {
+void value_and_gradient(benchmark::State& state, const EmissionForm& form,
+                        const Controller& controller) {
   Kind objective(form, controller.memory);
   while (state.KeepRunning()) {
     benchmark::DoNotOptimize(objective.value(controller));
@@ -60,11 +62,13 @@ void learning(benchmark::State& state, const EmissionForm& form, const Controlle
   count_calls(state, form, controller.memory);
 }
 
-void simulation(benchmark::State& state, const EmissionForm& form, const Controller& controller, int threads) {
+void simulation(benchmark::State& state, const EmissionForm& form, const Controller& controller,
+                int threads) {
   constexpr std::uint64_t kEpisodes = 1 << 14;
   Simulation simulated(form, controller, Over::kObservations, 0.5, Stream(0));
   Team team(threads);
-  for (std::uint64_t episodes = 0; state.KeepRunning();) simulated.play_until(episodes += kEpisodes, team);
+  for (std::uint64_t episodes = 0; state.KeepRunning();)
+    simulated.play_until(episodes += kEpisodes, team);
   count_work(state, simulated.steps() / state.iterations(), 2 * sizeof(Cell));
 }
 
@@ -90,11 +94,12 @@ void add_benchmarks() {
     add_kernel("average", domain, 1, value_and_gradient<AverageReward>);
     add_kernel("discrepancy", domain, 1, discrepancy);
     for (const int threads : thread_counts()) {
-      add_kernel("simulation", domain, 1,
-                 [=](auto& state, const auto& form, const auto& controller) {
-                   simulation(state, form, controller, threads);
-                 },
-                 fmt::format("/threads:{}", threads));
+      add_kernel(
+          "simulation", domain, 1,
+          [=](auto& state, const auto& form, const auto& controller) {
+            simulation(state, form, controller, threads);
+          },
+          fmt::format("/threads:{}", threads));
     }
   }
   for (const int memory : {2, 4, 8}) add_kernel("learning", "tmaze", memory, learning);
@@ -106,7 +111,8 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kMarkov(
-    {{.name = "markov", .summary = "Exact values, gradients and discrepancies of controllers"}, add_benchmarks});
+    {{.name = "markov", .summary = "Exact values, gradients and discrepancies of controllers"},
+     add_benchmarks});
 
 }  // namespace
 }  // namespace fogbench::markov

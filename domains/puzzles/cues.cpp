@@ -11,8 +11,9 @@ namespace fogbench {
 namespace {
 
 OptionSpec cue_option() {
-  return choice_option("cue", "shown", {"shown", "unseen"},
-                       "Whether the first state shows its cue before any action; a .pomdp file's does not");
+  return choice_option(
+      "cue", "shown", {"shown", "unseen"},
+      "Whether the first state shows its cue before any action; a .pomdp file's does not");
 }
 
 bool is_shown(const Options& options) { return options.get<std::string>("cue") == "shown"; }
@@ -34,7 +35,10 @@ std::shared_ptr<const Model> make_tmaze(Options& options, Stream /*layout*/) {
                 .discount = options.get<double>("discount"),
                 .starts = 2,
                 .told_apart = is_shown(options) ? std::vector{1, 2} : std::vector<int>(),
-                .shows = [=](int state) { return state < 2 ? state : 2 + std::max(0, (state / 2) - junction + 1); },
+                .shows =
+                    [=](int state) {
+                      return state < 2 ? state : 2 + std::max(0, (state / 2) - junction + 1);
+                    },
                 .move = [=](int state, int action) -> Puzzle::Move {
                   const int place = state / 2;
                   if (state == end) return {end};
@@ -57,26 +61,27 @@ std::shared_ptr<const Model> make_parity_check(Options& options, Stream /*layout
     states.push_back(fmt::format("x{}-track{}", state / kTracks, state % kTracks));
   }
   states.emplace_back("end");
-  return Puzzle{.states = std::move(states),
-                .actions = {"same", "different"},
-                .observations = {"first-0", "first-1", "second-0", "second-1", "unused", "junction", "end"},
-                .discount = options.get<double>("discount"),
-                .starts = kTracks,
-                .told_apart = is_shown(options) ? std::vector{2, kTracks} : std::vector<int>(),
-                .shows = [](int state) { return kShown[state]; },
-                .move = [](int state, int action) -> Puzzle::Move {
-                  if (state == kEnd) return {kEnd};
-                  if (state < 2 * kTracks) return {state + kTracks};
-                  return {kEnd, action == state % 2 ? 1.0 : -1.0};
-                }}
+  return Puzzle{
+      .states = std::move(states),
+      .actions = {"same", "different"},
+      .observations = {"first-0", "first-1", "second-0", "second-1", "unused", "junction", "end"},
+      .discount = options.get<double>("discount"),
+      .starts = kTracks,
+      .told_apart = is_shown(options) ? std::vector{2, kTracks} : std::vector<int>(),
+      .shows = [](int state) { return kShown[state]; },
+      .move = [](int state, int action) -> Puzzle::Move {
+        if (state == kEnd) return {kEnd};
+        if (state < 2 * kTracks) return {state + kTracks};
+        return {kEnd, action == state % 2 ? 1.0 : -1.0};
+      }}
       .model();
 }
 
 const Registered<DomainEntry> kTmaze({
     .about = {.name = "tmaze",
               .summary = "A cue at the start says which way to turn at the end of a corridor",
-              .options = {integer_option("length", 5, 0, 10'000, "Cells in the corridor"), cue_option(),
-                          puzzle_discount_option()},
+              .options = {integer_option("length", 5, 0, 10'000, "Cells in the corridor"),
+                          cue_option(), puzzle_discount_option()},
               .examples = {"length=1,cue=unseen"}},
     .make = make_tmaze,
 });

@@ -25,8 +25,9 @@ class Parser {
         factor(coefficient, variables);
       } while (accept("*") || rest_.starts_with('x'));
       std::ranges::sort(variables);
+      const double total = terms[variables] += coefficient;
       // Rewards are played as floats.
-      if (!(std::abs(terms[variables] += coefficient) <= 1e30)) {
+      if (!(std::abs(total) <= 1e30)) {
         throw UsageError("polynomial: a coefficient may be at most 1e30 in size");
       }
     } while (!rest_.empty());

@@ -16,7 +16,8 @@ double DiscountedReturn::value(const Controller& controller) {
   chain_.follow(controller);
   system_.reset(chain_.nodes());
   for (int node = 0; node < chain_.nodes(); ++node) {
-    chain_.for_each_move(node, discount, [&](int next, double weight) { system_.add(next, weight); });
+    chain_.for_each_move(node, discount,
+                         [&](int next, double weight) { system_.add(next, weight); });
     system_.end_row(1 - discount);
   }
   values_ = chain_.rewards();

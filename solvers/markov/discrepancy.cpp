@@ -63,7 +63,8 @@ void Discrepancy::solve_equations(Side& side) {
           emitters.values[k] * visits[(state * memory) + (view % memory)] * inverse_masses_[view];
       chain.for_each_move(state, chances, discount * share, add);
       side.unknowns[nodes + view] +=
-          share * std::transform_reduce(chances, chances + width, &side.outlook[state * width], 0.0);
+          share *
+          std::transform_reduce(chances, chances + width, &side.outlook[state * width], 0.0);
     }
     system.end_row(1 - discount);
   }

@@ -110,7 +110,8 @@ void add_signals(EmissionForm& form) {
     const int group = table.group_of(origin.state);
     if (origin.action == Signal::kStart) return visit(Signal{group, Signal::kStart}, 1.0);
     const SparseView law = table.emission(origin.state, origin.action);
-    for (std::size_t k = 0; k < law.size(); ++k) visit(Signal{group, law.indices[k]}, law.values[k]);
+    for (std::size_t k = 0; k < law.size(); ++k)
+      visit(Signal{group, law.indices[k]}, law.values[k]);
   };
   std::set<Signal> seen;
   for (const auto& origin : form.origins) {

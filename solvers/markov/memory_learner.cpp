@@ -15,7 +15,8 @@ Numbers random_logits(std::size_t count, Stream stream) {
 
 }  // namespace
 
-MemoryLearner::MemoryLearner(const EmissionForm& form, const MemorySettings& settings, Stream stream)
+MemoryLearner::MemoryLearner(const EmissionForm& form, const MemorySettings& settings,
+                             Stream stream)
     : controller_(Controller::uniform(form, settings.memory)),
       discrepancy_(form, settings.memory, settings.lambdas),
       updates_(random_logits(controller_.chances.size(), stream), settings.memory, settings.step),

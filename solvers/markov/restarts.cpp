@@ -25,7 +25,8 @@ class Board {
     standing.evaluations += evaluations;
     standing.spent = static_cast<double>(standing.attempts) / count_;
     if (!setup_->budget.counted()) {
-      standing.spent = std::max(standing.spent, seconds_since(setup_->start) / setup_->budget.amount);
+      standing.spent =
+          std::max(standing.spent, seconds_since(setup_->start) / setup_->budget.amount);
     }
     if (setup_->report && !setup_->report(standing)) interrupted_ = true;
   }
@@ -107,7 +108,8 @@ class BudgetLeash final : public Leash {
 }  // namespace
 
 int attempt_count(const RestartSetup& setup) {
-  const double most = setup.budget.kind == Budget::Kind::kSimulations ? kMaxAttempts : setup.attempts;
+  const double most =
+      setup.budget.kind == Budget::Kind::kSimulations ? kMaxAttempts : setup.attempts;
   return static_cast<int>(setup.budget.counted() ? std::min(setup.budget.amount, most) : most);
 }
 

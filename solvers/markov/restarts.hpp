@@ -58,8 +58,9 @@ struct Restarts {
 
 // The first attempt always runs. Unless time cuts it short, the result is the same on any number of
 // threads.
-Restarts run_restarts(const RestartSetup& setup,
-                      const std::function<Attempt(int index, Stream stream, Leash& leash)>& attempt);
+Restarts run_restarts(
+    const RestartSetup& setup,
+    const std::function<Attempt(int index, Stream stream, Leash& leash)>& attempt);
 
 // How many attempts run_restarts may make.
 int attempt_count(const RestartSetup& setup);

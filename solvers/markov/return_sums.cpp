@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace fogbench::markov {
 
@@ -57,13 +58,13 @@ void DirectSums::end() {
 void DirectSums::settle(bool goes_on) {
   constexpr double kNegligible = 1e-30;
   double later = 0;
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-    later = step->reward + (discount_ * later);
-    ++every_.visits[step->key];
-    every_.returns[step->key] += later;
-    if (!step->is_first) continue;
-    ++first_.visits[step->key];
-    first_.returns[step->key] += later;
+  for (const Step& step : std::views::reverse(steps_)) {
+    later = step.reward + (discount_ * later);
+    ++every_.visits[step.key];
+    every_.returns[step.key] += later;
+    if (!step.is_first) continue;
+    ++first_.visits[step.key];
+    first_.returns[step.key] += later;
   }
   for (auto& [key, claim] : claims_) {
     first_.returns[key] += claim.first * later;

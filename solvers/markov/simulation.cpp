@@ -42,8 +42,9 @@ class Simulation::Lanes {
         over_states_(over == Over::kStates),
         start_(sparse_rows(form.start, form.states()), std::identity()),
         signals_(form.emissions, std::identity()),
-        choices_(sparse_rows(controller.chances, controller.choices()),
-                 [&](int choice) { return ((choice / memory_) << kMemoryBits) + (choice % memory_); }),
+        choices_(
+            sparse_rows(controller.chances, controller.choices()),
+            [&](int choice) { return ((choice / memory_) << kMemoryBits) + (choice % memory_); }),
         transitions_(form.transitions, std::identity()),
         rewards_(Table<float>::of(form.states() * actions_, [&](int pair) {
           return form.reward(pair / actions_, pair % actions_);
@@ -145,7 +146,9 @@ Simulation::~Simulation() = default;
 void Simulation::play_until(std::uint64_t episodes, Team& team) {
   std::array<std::uint64_t, kBatches> steps{};
   team.run(kBatches, [&](std::size_t batch, int /*member*/) {
-    const auto share = [&](std::uint64_t total) { return (total + kBatches - 1 - batch) / kBatches; };
+    const auto share = [&](std::uint64_t total) {
+      return (total + kBatches - 1 - batch) / kBatches;
+    };
     steps[batch] = lanes_->play(share(episodes) - share(episodes_),
                                 stream_.child(batch).child(episodes_), batches_[batch]);
   });

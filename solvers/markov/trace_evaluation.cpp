@@ -94,7 +94,8 @@ TraceEvaluation evaluate_trace(const std::filesystem::path& file, const TraceSet
     if (step->last) after_episode(evaluator->result);
   }
   if (!evaluator) {
-    throw UsageError(fmt::format("{} has no episode of cell {}", file.string(), settings.cell.value_or(0)));
+    throw UsageError(
+        fmt::format("{} has no episode of cell {}", file.string(), settings.cell.value_or(0)));
   }
   return std::move(evaluator->result);
 }

@@ -12,7 +12,8 @@ using testing::Pointwise;
 
 TEST(Discrepancy, TmazeHasThePublishedValues) {
   const Problem problem("tmaze", First::kEmit);
-  const Controller policy{4, 1, {0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 2.0 / 3, 1.0 / 3, 0, 0, 1, 0, 0, 0}};
+  const Controller policy{
+      4, 1, {0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 2.0 / 3, 1.0 / 3, 0, 0, 1, 0, 0, 0}};
   Discrepancy discrepancy(problem.form, 1, {0, 1});
   EXPECT_NEAR(discrepancy.measure(policy).q_uniform, 0.0821242195375, 1e-12);
   EXPECT_THAT(discrepancy.fixed_point(0).values,
@@ -40,11 +41,15 @@ TEST(Discrepancy, ParityCheckHidesItsStateUntilThereIsMemory) {
   for (const char* domain : {"parity-check", "parity-check:cue=unseen"}) {
     for (const First first : {First::kToken, First::kEmit}) {
       const Problem problem(domain, first);
-      EXPECT_LT(Discrepancy(problem.form, 1, {0, 1}).measure(random_controller(problem.form, 1, 0)).q_max, 1e-15);
+      EXPECT_LT(
+          Discrepancy(problem.form, 1, {0, 1}).measure(random_controller(problem.form, 1, 0)).q_max,
+          1e-15);
     }
   }
   const Problem problem("parity-check", First::kEmit);
-  EXPECT_GT(Discrepancy(problem.form, 2, {0, 1}).measure(random_controller(problem.form, 2, 0)).q_max, 1e-3);
+  EXPECT_GT(
+      Discrepancy(problem.form, 2, {0, 1}).measure(random_controller(problem.form, 2, 0)).q_max,
+      1e-3);
 }
 
 TEST(Discrepancy, TheValueOfTheFirstViewsAtLambdaZeroIsTheReturn) {
@@ -94,7 +99,9 @@ TEST(FirstSight, ShowingTheCueRaisesTheBound) {
   const EmissionForm token(shown->tabulation().table(), First::kToken);
   const MemorySettings quick{.policies = 10, .iterations = 300, .step = 0.2};
   EXPECT_NEAR(learn_memory(token, quick, attempts(3)).found.best.value, 0.81, 1e-9);
-  EXPECT_NEAR(learn_memory(EmissionForm(unseen.table, First::kToken), quick, attempts(1)).found.best.value, 0, 1e-12);
+  EXPECT_NEAR(
+      learn_memory(EmissionForm(unseen.table, First::kToken), quick, attempts(1)).found.best.value,
+      0, 1e-12);
 }
 
 }  // namespace

@@ -13,12 +13,14 @@ TEST(MarkovConcurrency, ThreadsDoNotChangeWhatIsFound) {
     int reports = 0;
     setup.report = [&](const Standing& /*standing*/) { return ++reports > 0; };
     Team team(threads);
-    Simulation simulation(problem.form, Controller::uniform(problem.form, 2), Over::kStates, 0.5, Stream(1));
+    Simulation simulation(problem.form, Controller::uniform(problem.form, 2), Over::kStates, 0.5,
+                          Stream(1));
     simulation.play_until(1000, team);
-    return std::tuple(
-        search_memoryless(problem.form, Criterion::kDiscounted, setup).found.best.controller.chances,
-        learn_memory(problem.form, {.policies = 3, .iterations = 20}, setup).column(&MemoryRun::value),
-        estimate_values(simulation.batches(), kTd, simulation.keys())[0].value);
+    return std::tuple(search_memoryless(problem.form, Criterion::kDiscounted, setup)
+                          .found.best.controller.chances,
+                      learn_memory(problem.form, {.policies = 3, .iterations = 20}, setup)
+                          .column(&MemoryRun::value),
+                      estimate_values(simulation.batches(), kTd, simulation.keys())[0].value);
   };
   EXPECT_EQ(found_on(1), found_on(3));
 }

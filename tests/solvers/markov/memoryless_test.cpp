@@ -74,7 +74,8 @@ TEST(Memoryless, ValuesAreTheRationalFunctionsOfP) {
     const double q = 1 - p;
     const Controller policy = mixture(seesaw.form, p);
     EXPECT_NEAR(AverageReward(seesaw.form, 1).value(policy), 2 * p * q / (1 + 3 * p), 1e-14);
-    EXPECT_NEAR(DiscountedReturn(seesaw.form, 1).value(policy), p * (22 - 18 * p) / (1.3 + 2.7 * p), 1e-13);
+    EXPECT_NEAR(DiscountedReturn(seesaw.form, 1).value(policy), p * (22 - 18 * p) / (1.3 + 2.7 * p),
+                1e-13);
     const double round = (p * p) + (2 * q * q);
     EXPECT_NEAR(AverageReward(repeats.form, 1).value(policy), round / 2, 1e-14);
     EXPECT_NEAR(DiscountedReturn(repeats.form, 1).value(policy), 0.9 * round / 0.19, 1e-13);
@@ -94,8 +95,9 @@ TEST(Memoryless, BadGeneratorsAreRefused) {
   for (const auto& [domain, cause] :
        {std::pair("polynomial:f=x1+", "at the end"), std::pair("polynomial:f=x0", "from 1 to 256"),
         std::pair("polynomial:f=x1 y2", "\"y2\""), std::pair("polynomial:f=x1^64*x2", "degree"),
-        std::pair("polynomial:f=1e30*1e30", "coefficient"), std::pair("clique:edges=1-1", "\"1-1\""),
-        std::pair("clique:edges=3", "\"3\""), std::pair("clique:edges=", "needs an edge")}) {
+        std::pair("polynomial:f=1e30*1e30", "coefficient"),
+        std::pair("clique:edges=1-1", "\"1-1\""), std::pair("clique:edges=3", "\"3\""),
+        std::pair("clique:edges=", "needs an edge")}) {
     EXPECT_THAT([text = domain] { Domain(text).model(); }, refuses(cause));
   }
 }
@@ -117,10 +119,11 @@ TEST(Memoryless, FindsTheKnownOptima) {
 }
 
 TEST(Memoryless, ApproachesASupremumThatNoPolicyAttains) {
-  const Problem problem(samples::read("discount: 1 values: reward states: 2 actions: stay switch "
-                                      "observations: 1 start: 1 0 T: stay identity T: switch 0 1 1 0 "
-                                      "O: * uniform R: stay : 1 : * : * 1"),
-                        First::kEmit);
+  const Problem problem(
+      samples::read("discount: 1 values: reward states: 2 actions: stay switch "
+                    "observations: 1 start: 1 0 T: stay identity T: switch 0 1 1 0 "
+                    "O: * uniform R: stay : 1 : * : * 1"),
+      First::kEmit);
   AverageReward gain(problem.form, 1);
   EXPECT_NEAR(gain.value(mixture(problem.form, 0.9)), 0.45, 1e-14);
   EXPECT_EQ(gain.value(mixture(problem.form, 1)), 0);
@@ -155,8 +158,8 @@ Tabular forking_table(unsigned seed) {
 
 TEST(Memoryless, GradientsEqualFiniteDifferences) {
   for (unsigned seed = 0; seed < 6; ++seed) {
-    const Problem problem(seed < 3 ? samples::random_table(seed, 4, 3, 2, 0.9) : forking_table(seed),
-                          First::kToken);
+    const Problem problem(
+        seed < 3 ? samples::random_table(seed, 4, 3, 2, 0.9) : forking_table(seed), First::kToken);
     const int memory = 1 + static_cast<int>(seed % 2);
     const Controller at = random_controller(problem.form, memory, seed);
     DiscountedReturn discounted(problem.form, memory);
@@ -195,7 +198,8 @@ TEST(Memoryless, ALongCorridorTakesTheSparseSolver) {
 TEST(Memoryless, ACountedBudgetIsKept) {
   const Problem problem("clique", First::kToken);
   const Restarts found = search_memoryless(problem.form, Criterion::kDiscounted,
-                                           {.attempts = 4, .budget = Budget::parse("20steps")}).found;
+                                           {.attempts = 4, .budget = Budget::parse("20steps")})
+                             .found;
   EXPECT_EQ(found.standing.evaluations, 20U);
   EXPECT_EQ(found.stop_reason, "budget");
 }

@@ -28,7 +28,8 @@ class MarkovReference : public samples::Published {
       for (const char* first : {"token", "emit"}) {
         if (!model.value().contains(first)) continue;
         SCOPED_TRACE(model.key() + " " + first);
-        check(Problem(read_model(source(model.key())), parse_first(first)).form, model.value()[first]);
+        check(Problem(read_model(source(model.key())), parse_first(first)).form,
+              model.value()[first]);
         ++checked;
       }
     }
@@ -41,7 +42,9 @@ int listed_row(const EmissionForm& form, int signal) {
   return std::min(form.signals[signal].observation, form.source->observations);
 }
 
-void expect_close(double ours, double listed) { EXPECT_NEAR(ours, listed, 1e-8 * (1 + std::abs(listed))); }
+void expect_close(double ours, double listed) {
+  EXPECT_NEAR(ours, listed, 1e-8 * (1 + std::abs(listed)));
+}
 
 Controller test_controller(const EmissionForm& form, int memory) {
   Controller controller = Controller::uniform(form, memory);
@@ -56,7 +59,8 @@ Controller test_controller(const EmissionForm& form, int memory) {
     const int o = listed_row(form, view / memory);
     add_row(policy, form.actions(), [&](int a) { return 1 + ((o + 2 * a) % 5); });
     for (int a = 0; a < form.actions(); ++a) {
-      add_row(updates, memory, [&](int n) { return 1 + ((a + 2 * o + 3 * (view % memory) + (o + 1) * n) % 4); });
+      add_row(updates, memory,
+              [&](int n) { return 1 + ((a + 2 * o + 3 * (view % memory) + (o + 1) * n) % 4); });
     }
   }
   controller.compose(policy, updates);
@@ -67,14 +71,16 @@ TEST_F(MarkovReference, ValuesAndGradients) {
   for_each_form([](const EmissionForm& form, const Json& listed) {
     DiscountedReturn objective(form, 1);
     expect_close(objective.value(Controller::uniform(form, 1)), listed["uniform_value"]);
-    expect_close(AverageReward(form, 1).value(Controller::uniform(form, 1)), listed["uniform_gain"]);
+    expect_close(AverageReward(form, 1).value(Controller::uniform(form, 1)),
+                 listed["uniform_gain"]);
     expect_close(objective.value(test_controller(form, 1)), listed["test_policy"]["value"]);
     const Numbers& gradient = objective.slope().gradient;
     for (int signal = 0; signal < std::ssize(form.signals); ++signal) {
       const auto row = std::span(gradient).subspan(signal * form.actions(), form.actions());
       const double mean = std::reduce(row.begin(), row.end()) / form.actions();
       const Json& centred = listed["test_policy"]["gradient_centred"][listed_row(form, signal)];
-      for (int action = 0; action < form.actions(); ++action) expect_close(row[action] - mean, centred[action]);
+      for (int action = 0; action < form.actions(); ++action)
+        expect_close(row[action] - mean, centred[action]);
     }
   });
 }
@@ -87,9 +93,11 @@ TEST_F(MarkovReference, FixedPointsAndDiscrepancies) {
     Discrepancy ends(form, 1, {0, 1});
     const Distances distances = ends.measure(test_controller(form, 1));
     for (const auto& [name, ours] :
-         {std::pair("q_sq_uniform", distances.q_uniform), std::pair("v_sq_uniform", distances.v_uniform),
-          std::pair("q_sq_occupancy", distances.q_occupancy), std::pair("v_sq_occupancy", distances.v_occupancy),
-          std::pair("q_max", distances.q_max), std::pair("v_max", distances.v_max)}) {
+         {std::pair("q_sq_uniform", distances.q_uniform),
+          std::pair("v_sq_uniform", distances.v_uniform),
+          std::pair("q_sq_occupancy", distances.q_occupancy),
+          std::pair("v_sq_occupancy", distances.v_occupancy), std::pair("q_max", distances.q_max),
+          std::pair("v_max", distances.v_max)}) {
       expect_close(ours, listed["discrepancy"][name]);
     }
     for (int signal = 0; signal < std::ssize(form.signals); ++signal) {
@@ -129,7 +137,8 @@ TEST_F(MarkovReference, DiscrepanciesAndGradientWithMemory) {
       for (int action = 0; action < controller.actions; ++action, at += 2) {
         const double zero = controller.chances[at];
         const double one = controller.chances[at + 1];
-        const double listed = model.value()["gradient_logit_next0"][action][listed_row(problem.form, view / 2)][view % 2];
+        const double listed = model.value()["gradient_logit_next0"][action]
+                                           [listed_row(problem.form, view / 2)][view % 2];
         EXPECT_NEAR(zero * one / (zero + one) * (gradient[at] - gradient[at + 1]), listed, 1e-9);
       }
     }
@@ -137,7 +146,8 @@ TEST_F(MarkovReference, DiscrepanciesAndGradientWithMemory) {
 }
 
 TEST_F(MarkovReference, BuiltInPuzzlesAreTheirFiles) {
-  samples::expect_same(Problem("tmaze:cue=unseen", First::kToken).table, read_model(source("tmaze5.pomdp")));
+  samples::expect_same(Problem("tmaze:cue=unseen", First::kToken).table,
+                       read_model(source("tmaze5.pomdp")));
   samples::expect_same(Problem("parity-check:cue=unseen", First::kToken).table,
                        read_model(source("parity_check.pomdp")));
 }
