@@ -128,7 +128,7 @@ void load_recorded(const Json& record) {
         "the results were made with a plug-in, but {}. If it has moved, give it with --plugin",
         error.what()));
   }
-  const bool rebuilt = plugins().back().checksum != record.at("checksum");
+  const bool rebuilt = plugins().back().checksum != record.at("checksum").get<std::string>();
   tell(fmt::format("loaded {}, which the results name{}", path,
                    rebuilt ? "; it has changed since" : ""));
 }
