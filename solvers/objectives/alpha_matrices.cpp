@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kBlock = 16;  // Matrices whose sums stay in registers.
 
 // By state, then by action.
-std::vector<double> repeating_values(Tabular dynamics, int horizon) {
+std::vector<double> repeating_values(const Tabular& dynamics, int horizon) {
   if (dynamics.discount < 1) return blind_values(dynamics).values;
   std::vector<double> values(dynamics.pairs());
   for (int step = 0; step < horizon; ++step) {
