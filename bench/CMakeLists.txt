@@ -24,9 +24,8 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_library(fogbench_cli OBJECT ${commands})
 target_link_libraries(fogbench_cli PUBLIC fogbench_bench PRIVATE CLI11::CLI11)
 
-# Nothing here is hot, and JSON and flag parsing compile twice as fast at this level.
-target_compile_options(fogbench_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-target_compile_options(fogbench_bench PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+fogbench_optimise_little(fogbench_cli)
+fogbench_optimise_little(fogbench_bench)
 
 add_executable(fogbench)
 target_link_libraries(fogbench PRIVATE fogbench_cli)

@@ -53,6 +53,15 @@ if(FOGBENCH_SANITIZE)
   add_link_options(-fsanitize=${FOGBENCH_SANITIZE})
 endif()
 
+# For code that is never hot, and whose JSON, flags or test macros are slow to optimise.
+function(fogbench_optimise_little target)
+  if(FOGBENCH_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  else()
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  endif()
+endfunction()
+
 # Marks sources that include Eigen. On AVX-512, GCC 12 raises false alarms inside its intrinsics.
 function(fogbench_uses_eigen)
   set_property(SOURCE ${ARGN} APPEND PROPERTY

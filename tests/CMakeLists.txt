@@ -8,6 +8,7 @@ function(fogbench_add_tests program)
   target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${program} PRIVATE GTest::gmock_main rapidcheck Eigen3::Eigen)
   fogbench_link_registries(${program})
+  fogbench_optimise_little(${program})
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
