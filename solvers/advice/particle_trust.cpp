@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "fogbench/domains/wrapper.hpp"
 #include "fogbench/kernels/draws.hpp"
 #include "fogbench/solvers/advice/trust_belief.hpp"
 #include "fogbench/solvers/belief/particles.hpp"
@@ -16,13 +17,12 @@ ModelInfo with_type_cell(ModelInfo info) {
 }
 
 // The type is the state's last cell, so the model within reads and writes the rest as its own.
-class TypedModel final : public Model {
+class TypedModel final : public ModelWrapper {
  public:
-  TypedModel(const Model& inner, const SuggesterTypes& types)
-      : Model(with_type_cell(inner.info())),
-        inner_(&inner),
+  TypedModel(const Model& model, const SuggesterTypes& types)
+      : ModelWrapper({std::shared_ptr<void>(), &model}, with_type_cell(model.info())),
         types_(&types),
-        width_(inner.info().state_width) {
+        width_(model.info().state_width) {
     suppose(types.prior);
   }
 
@@ -38,7 +38,7 @@ class TypedModel final : public Model {
   [[nodiscard]] ConstColumns types(ConstColumns states) const { return states.slice(width_, 1); }
 
   void initial(Columns states, std::size_t count, const Noise& noise) const override {
-    inner_->initial(own(states), count, noise.child(0));
+    inner().initial(own(states), count, noise.child(0));
     for_each_pack<Vector>(count, [&](std::size_t first, std::size_t lanes) {
       const Real<Vector> unit = Draws<Vector>(noise.child(1), first, lanes).uniform();
       Word<Vector> type = 0U;
@@ -48,10 +48,10 @@ class TypedModel final : public Model {
   }
 
   void step(const StepBatch& batch, std::size_t count, const Noise& noise) const override {
-    StepBatch inner = batch;
-    inner.states = own(batch.states);
-    inner.next_states = own(batch.next_states);
-    inner_->step(inner, count, noise.child(0));
+    StepBatch untyped = batch;
+    untyped.states = own(batch.states);
+    untyped.next_states = own(batch.next_states);
+    inner().step(untyped, count, noise.child(0));
     for_each_pack<Vector>(count, [&](std::size_t first, std::size_t lanes) {
       Int<Vector> type = as_int(load<Vector>(batch.states.column(width_) + first, lanes));
       if (types_->drift > 0) {
@@ -64,38 +64,26 @@ class TypedModel final : public Model {
     });
   }
 
-  void remember(Columns histories, ConstColumns visible, ConstColumns actions,
-                ConstColumns observations, std::size_t count) const override {
-    inner_->remember(histories, visible, actions, observations, count);
-  }
-  void action_sets(PolicyId policy, const Known& known, Columns sets,
-                   std::size_t count) const override {
-    inner_->action_sets(policy, known, sets, count);
-  }
-  void act(PolicyId policy, const Known& known, Columns actions, std::size_t count,
-           const Noise& noise) const override {
-    inner_->act(policy, known, actions, count, noise);
-  }
   void log_likelihood(ConstColumns next_states, ConstColumns actions, ConstColumns observations,
                       float* out, std::size_t count) const override {
-    inner_->log_likelihood(own(next_states), actions, observations, out, count);
+    inner().log_likelihood(own(next_states), actions, observations, out, count);
   }
   // Suggestions tie together what the domain takes to be independent, so this now keeps only each
   // part's own probability. That is still the lesser evil where states far outnumber particles.
   void exchange(Columns first, Columns second, std::size_t count,
                 const Noise& noise) const override {
-    inner_->exchange(own(first), own(second), count, noise);
+    inner().exchange(own(first), own(second), count, noise);
   }
   void transform(Columns states, ConstColumns histories, std::size_t count,
                  const Noise& noise) const override {
-    inner_->transform(own(states), histories, count, noise);
+    inner().transform(own(states), histories, count, noise);
   }
   void repair(Columns next_states, ConstColumns observations, std::size_t count,
               const Noise& noise) const override {
-    inner_->repair(own(next_states), observations, count, noise);
+    inner().repair(own(next_states), observations, count, noise);
   }
   void bins(ConstColumns states, Cell* out, std::size_t count) const override {
-    inner_->bins(own(states), out, count);
+    inner().bins(own(states), out, count);
     for (std::size_t lane = 0; lane < count; ++lane) {
       out[lane] = (out[lane] * types_->size()) + states.at(width_, lane);
     }
@@ -104,10 +92,9 @@ class TypedModel final : public Model {
  private:
   void own_state_values(BoundId bound, ConstColumns states, float* out,
                         std::size_t count) const override {
-    inner_->state_values(bound, own(states), out, count);
+    inner().state_values(bound, own(states), out, count);
   }
 
-  const Model* inner_;
   const SuggesterTypes* types_;
   std::size_t width_;
   std::vector<float> thresholds_;

@@ -5,16 +5,10 @@
 #include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/solvers/offline/policy_solver.hpp"
 #include "fogbench/solvers/offline/sarsop/search.hpp"
+#include "fogbench/solvers/offline/spending.hpp"
 
 namespace fogbench::sarsop {
 namespace {
-
-double share_spent(const Budget& budget, const Bracket& bracket) {
-  if (budget.kind == Budget::Kind::kSeconds) return bracket.seconds / budget.amount;
-  return static_cast<double>(budget.kind == Budget::Kind::kSteps ? bracket.backups
-                                                                 : bracket.trials) /
-         budget.amount;
-}
 
 Solution solve_model(const Model& model, Options& options, const SolveSetup& setup) {
   const Settings settings{setup.budget.value_or(Budget::parse(options.get<std::string>("budget"))),
