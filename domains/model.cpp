@@ -7,6 +7,7 @@
 #include <bit>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
@@ -33,52 +34,77 @@ std::optional<TabularBound> as_tabular(const ModelInfo& info, BoundId bound) {
 
 std::uint64_t Model::rollout(PolicyId policy, const RolloutBatch& batch, std::size_t count,
                              const Noise& noise) const {
-  constexpr Cell kRunning = 0;
-  const std::size_t room = count + kWidestLanes;
-  // What a lane carries from step to step lies in one buffer, so that one call packs it.
-  Buffer carried(info_.state_width + info_.history_width + 3, room);
-  const Columns states = carried.view().slice(0, info_.state_width);
-  const Columns histories = carried.view().slice(info_.state_width, info_.history_width);
-  Cell* const policy_keys = carried.view().column(carried.view().width - 3);
-  Cell* const origins = carried.view().column(carried.view().width - 2);
-  Cell* const keys = carried.view().column(carried.view().width - 1);
+  constexpr std::size_t kBlock = 256;  // Lanes whose columns stay in the nearest cache.
+  const std::size_t room = std::min(count, kBlock);
+  // What a lane carries from step to step lies in one buffer, so that one loop moves it.
+  enum : std::uint8_t { kOrigin, kKey, kPolicyKey, kLimit, kOwnColumns };
+  Buffer buffer(kOwnColumns + info_.state_width + info_.history_width, room);
+  const Columns carried = buffer.view();
+  const Columns states = carried.slice(kOwnColumns, info_.state_width);
+  const Columns histories = carried.slice(kOwnColumns + info_.state_width, info_.history_width);
   Buffer actions(info_.actions.width, room);
   Buffer observations(info_.observations.width, room);
   RealBuffer rewards(info_.objectives, room);
-  Row ended(count);
+  RealBuffer sums(info_.objectives, room);
+  const RealColumns totals = sums.view();
+  Row ended(room);
 
-  copy_lanes(batch.states, states, count);
-  copy_lanes(batch.histories, histories, count);
-  for (Cell lane = 0; lane < count; ++lane) {
-    origins[lane] = lane;
-    keys[lane] = noise.keys != nullptr ? noise.keys[lane] : noise.first_key + lane;
-    policy_keys[lane] = batch.policy_keys != nullptr ? batch.policy_keys[lane] : keys[lane];
-    ended[lane] = batch.steps_left[lane] == 0 ? 1 : 0;
-    for (std::size_t goal = 0; goal < info_.objectives; ++goal) batch.returns.at(goal, lane) = 0;
-  }
-
-  const Noise acting{.stream = noise.stream, .keys = policy_keys};
-  const Noise moving{.stream = noise.stream, .keys = keys};
-  std::uint64_t steps = 0;
-  float weight = 1;
-  for (std::uint64_t time = 0;; ++time) {
-    count = pack_lanes(carried.view(), std::span(ended).first(count), kRunning, carried.view());
-    if (count == 0) return steps;
-    const std::uint64_t now = batch.first_step + time;
-    act(policy, known(states, histories), actions.view(), count, acting.child(2 * now));
-    step({states, actions.view(), states, observations.view(), rewards.view(), ended.data()}, count,
-         moving.child((2 * now) + 1));
-    remember(histories, known(states, histories).visible, actions.view(), observations.view(),
-             count);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      for (std::size_t goal = 0; goal < info_.objectives; ++goal) {
-        batch.returns.at(goal, origins[lane]) += weight * rewards.view().at(goal, lane);
+  // Hands over the returns of the lanes that have ended, and fills their places from the last.
+  const auto retire = [&](std::size_t running) {
+    for (std::size_t lane = running; lane-- > 0;) {
+      if (ended[lane] == 0) continue;
+      --running;
+      for (std::size_t goal = 0; goal < totals.width; ++goal) {
+        batch.returns.at(goal, carried.at(kOrigin, lane)) =
+            std::exchange(totals.at(goal, lane), totals.at(goal, running));
       }
-      if (batch.steps_left[origins[lane]] == time + 1) ended[lane] = 1;
+      for (std::size_t cell = 0; cell < carried.width; ++cell) {
+        carried.at(cell, lane) = carried.at(cell, running);
+      }
     }
-    steps += count;
-    weight *= static_cast<float>(info_.discount);
+    return running;
+  };
+
+  const Noise acting{.stream = noise.stream, .keys = carried.column(kPolicyKey)};
+  const Noise moving{.stream = noise.stream, .keys = carried.column(kKey)};
+  std::uint64_t steps = 0;
+  for (std::size_t first = 0; first < count; first += kBlock) {
+    std::size_t running = std::min(kBlock, count - first);
+    copy_lanes(batch.states.from(first), states, running);
+    copy_lanes(batch.histories.from(first), histories, running);
+    for (std::size_t lane = 0; lane < running; ++lane) {
+      const Cell origin = carried.at(kOrigin, lane) = static_cast<Cell>(first + lane);
+      const Cell key = noise.keys != nullptr ? noise.keys[origin] : noise.first_key + origin;
+      carried.at(kKey, lane) = key;
+      carried.at(kPolicyKey, lane) = batch.policy_keys != nullptr ? batch.policy_keys[origin] : key;
+      carried.at(kLimit, lane) = batch.steps_left[origin];
+      ended[lane] = batch.steps_left[origin] == 0 ? 1 : 0;
+      for (std::size_t goal = 0; goal < totals.width; ++goal) totals.at(goal, lane) = 0;
+    }
+    running = retire(running);
+    float weight = 1;
+    for (Cell time = 0; running > 0; ++time) {
+      const std::uint64_t now = batch.first_step + time;
+      act(policy, known(states, histories), actions.view(), running, acting.child(2 * now));
+      step({states, actions.view(), states, observations.view(), rewards.view(), ended.data()},
+           running, moving.child((2 * now) + 1));
+      remember(histories, known(states, histories).visible, actions.view(), observations.view(),
+               running);
+      for (std::size_t goal = 0; goal < totals.width; ++goal) {
+        for (std::size_t lane = 0; lane < running; ++lane) {
+          totals.column(goal)[lane] += weight * rewards.view().column(goal)[lane];
+        }
+      }
+      Cell any_ended = 0;
+      for (std::size_t lane = 0; lane < running; ++lane) {
+        any_ended |= ended[lane] |= carried.column(kLimit)[lane] == time + 1 ? 1U : 0U;
+      }
+      steps += running;
+      weight *= static_cast<float>(info_.discount);
+      if (any_ended != 0) running = retire(running);
+    }
   }
+  return steps;
 }
 
 std::string Model::action_name(RowView action) const {

@@ -14,6 +14,7 @@
 
 namespace fogbench {
 
+class Relations;
 class Tabulation;
 
 // The actions or the observations of a model. A discrete one is an index, in one cell.
@@ -200,6 +201,9 @@ class Model {
 
   // If the reward is a weighted sum, the same problem with the parts of that sum. Otherwise null.
   [[nodiscard]] virtual const Model* unweighted() const { return nullptr; }
+
+  // The state as objects and facts about them: see relations.hpp. Null if the domain gives none.
+  [[nodiscard]] virtual const Relations* relations() const { return nullptr; }
 
   // A state as lines of text, each ending in a newline. Empty if the domain draws none.
   [[nodiscard]] virtual std::string picture(RowView /*state*/) const { return {}; }

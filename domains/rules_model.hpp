@@ -18,9 +18,11 @@ class RulesModel : public Model {
                 "rules need `Outcome<L> step(State& state, Action action, Draws<L>& draw) const`");
 
  public:
-  explicit RulesModel(Rules rules) : Model(describe(rules)), rules_(std::move(rules)) {}
+  explicit RulesModel(Rules rules, std::shared_ptr<const Relations> relations = nullptr)
+      : Model(describe(rules)), rules_(std::move(rules)), relations_(std::move(relations)) {}
 
   [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] const Relations* relations() const override { return relations_.get(); }
 
   void initial(Columns states, std::size_t count, const Noise& noise) const override {
     in_lanes(count, [=, this]<class L>(L, std::size_t first, std::size_t size) {
@@ -271,11 +273,13 @@ class RulesModel : public Model {
   }
 
   Rules rules_;
+  std::shared_ptr<const Relations> relations_;
 };
 
 template <class Rules>
-std::shared_ptr<const Model> make_model(Rules rules) {
-  return std::make_shared<RulesModel<Rules>>(std::move(rules));
+std::shared_ptr<const Model> make_model(Rules rules,
+                                        std::shared_ptr<const Relations> relations = nullptr) {
+  return std::make_shared<RulesModel<Rules>>(std::move(rules), std::move(relations));
 }
 
 }  // namespace fogbench

@@ -47,6 +47,7 @@ class ModelWrapper : public Model {
   void bins(ConstColumns states, Cell* out, std::size_t count) const override {
     inner_->bins(states, out, count);
   }
+  [[nodiscard]] const Relations* relations() const override { return inner_->relations(); }
   [[nodiscard]] std::string picture(RowView state) const override { return inner_->picture(state); }
 
  protected:

@@ -41,11 +41,18 @@ std::optional<std::string> SolverEntry::misfit(const Model& model) const {
   if (needs.likelihood && !info.has_likelihood) {
     return "it needs the likelihood of an observation, and the domain gives none";
   }
+  if (needs.relations && model.relations() == nullptr) {
+    return "it needs relational facts, and the domain gives none";
+  }
   if (needs.one_objective && info.objectives != 1) {
     return fmt::format("it needs one objective, and the domain has {}", info.objectives);
   }
   if (needs.several_objectives && model.unweighted() == nullptr) {
     return "it needs several objectives, and the domain has one";
+  }
+  if (needs.learnt_file) {
+    return fmt::format("it plays what 'fogbench learn {0}' saves; name that as {0}:file=FILE",
+                       about.name);
   }
   try {
     if (needs.table == Needs::Table::kDynamics) std::ignore = model.tabulation();

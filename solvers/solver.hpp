@@ -116,6 +116,8 @@ struct Needs {
   bool one_objective = false;
   bool several_objectives = false;  // Model::unweighted has them.
   bool likelihood = false;
+  bool relations = false;
+  bool learnt_file = false;  // For `adjust` to set, when the options name none.
   // A tabular form, and whether it must list the observations too.
   enum class Table : std::uint8_t { kNone, kDynamics, kComplete };
   Table table = Table::kNone;

@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "fogbench/bench/check/check.hpp"
-#include "fogbench/bench/check/crowd.hpp"
 #include "fogbench/domains/domain.hpp"
+#include "fogbench/solvers/crowd.hpp"
 
 namespace fogbench {
 namespace {

@@ -39,16 +39,6 @@ char mark(const Point<>& at) {
   return inside ? kDrawing[kRows - 1 - at.y][at.x] : '#';
 }
 
-// The cells that can hold food, in the order of a Food's members.
-std::vector<Point<>> food_cells() {
-  std::vector<Point<>> cells;
-  for (int cell = 0; cell < cell_at(0, kRows); ++cell) {
-    const Point<> at = point_of<Scalar>(cell);
-    if (mark(at) == '.' || mark(at) == 'O') cells.push_back(at);
-  }
-  return cells;
-}
-
 Food<Scalar> marked(const std::vector<Point<>>& cells, char wanted) {
   auto food = Food<Scalar>::none();
   for (int member = 0; member < std::ssize(cells); ++member) {
@@ -89,6 +79,15 @@ Vantage<Scalar> vantage_at(const Point<>& at, const std::vector<Point<>>& cells)
 }
 
 }  // namespace
+
+std::vector<Point<>> Maze::food_cells() {
+  std::vector<Point<>> cells;
+  for (int cell = 0; cell < cell_at(0, kRows); ++cell) {
+    const Point<> at = point_of<Scalar>(cell);
+    if (mark(at) == '.' || mark(at) == 'O') cells.push_back(at);
+  }
+  return cells;
+}
 
 Maze::Maze() {
   const std::vector<Point<>> cells = food_cells();

@@ -2,6 +2,8 @@
 
 // PocMan's maze, as tables that lanes can read.
 
+#include <vector>
+
 #include "fogbench/domains/grid.hpp"
 #include "fogbench/kernels/bits.hpp"
 #include "fogbench/kernels/draws.hpp"
@@ -98,6 +100,9 @@ class Maze {
   Vantage<L> vantage(const Int<L>& cell) const {
     return {vantages_[cell], blocks_[cell]};
   }
+
+  // The cell of each member of a Food.
+  static std::vector<Point<>> food_cells();
 
   // A wall, a pill, food or a space.
   [[nodiscard]] char ground(const Point<>& at, const Food<Scalar>& food) const;

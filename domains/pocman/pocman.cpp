@@ -1,52 +1,28 @@
 // PocMan (Silver and Veness, 2010): Pac-Man with only the senses of the player's own character.
 
-#include "fogbench/domains/pocman/ghost.hpp"
+#include "fogbench/domains/pocman/records.hpp"
+#include "fogbench/domains/pocman/relations.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
 namespace fogbench::pocman {
 namespace {
 
 constexpr double kDiscount = 0.95;
-constexpr int kGhosts = 4;
 constexpr int kGhostHome = cell_at(8, 10);
 constexpr int kPowerSteps = 15;
 
 constexpr float kStepReward = -1;
 constexpr float kWallReward = -25;
 constexpr float kFoodReward = 10;
-constexpr float kGhostReward = 25;
 constexpr float kDeathReward = -100;
 constexpr float kClearReward = 1000;
-
-// An observation's bits: a ghost in sight along each move, each move being open, then these two.
-constexpr std::uint32_t kSmell = 1U << 8;
-constexpr std::uint32_t kHearing = 1U << 9;
 
 class PocMan {
  public:
   static constexpr std::size_t kRolloutRegisters = 1;
 
-  // Both follow from the actions alone.
   template <class L>
-  struct Player {
-    Int<L> cell;
-    Int<L> power;  // Steps left.
-  };
-
-  template <class L>
-  struct State {
-    Player<L> visible;
-    std::array<Ghost<L>, kGhosts> ghosts;
-    Food<L> food;
-    Int<L> sensed;  // The last observation, which is made before eating.
-  };
-
-  template <class L>
-  struct History {
-    Word<L> ghosts_seen;  // A bit for each move.
-    Word<L> way_back;     // The bit of the move that would undo the last.
-    Food<L> smelt;        // The cells that have been within range of smell.
-  };
+  using History = pocman::History<L>;
 
   // As if every step brought food and a ghost to eat.
   struct Feast {
@@ -56,12 +32,14 @@ class PocMan {
   using Policies = std::tuple<Preferred>;
   using Bounds = std::tuple<Feast>;
 
-  static Facts facts() {
+  explicit PocMan(float ghost_reward) : ghost_reward_(ghost_reward) {}
+
+  [[nodiscard]] Facts facts() const {
     return {.discount = kDiscount,
             .action_count = kMoveCount,
             .observation_count = 1 << 10,
             .rewards = RewardRange{kStepReward + kWallReward + kDeathReward,
-                                   kStepReward + kGhostReward + kClearReward},
+                                   kStepReward + ghost_reward_ + kClearReward},
             .exploration = 100,
             .rollout = "preferred",
             .action_names = {"north", "east", "south", "west"},
@@ -97,7 +75,7 @@ class PocMan {
     const Mask<L> clears = eats && !state.food.any();
 
     const Real<L> reward = select(moves, kStepReward, kStepReward + kWallReward) +
-                           select(meets, select(powered, kGhostReward, kDeathReward), 0.0F) +
+                           select(meets, select(powered, ghost_reward_, kDeathReward), 0.0F) +
                            select(eats, select(clears, kClearReward, kFoodReward), 0.0F);
     return {state.sensed, reward, dies || clears};
   }
@@ -256,20 +234,27 @@ class PocMan {
     return senses;
   }
 
+  float ghost_reward_;
   Maze maze_;
   // By the items left, of which the last ends the episode.
-  Table<float> feast_values_ = Table<float>::of(32 * Food<Scalar>::kWords, [](int items) {
+  Table<float> feast_values_ = Table<float>::of(32 * Food<Scalar>::kWords, [this](int items) {
     const double delay = std::pow(kDiscount, std::max(items - 1, 0));
-    return ((kStepReward + kGhostReward + kFoodReward) * (1 - delay) / (1 - kDiscount)) +
-           ((kStepReward + kGhostReward + kClearReward) * delay);
+    return ((kStepReward + ghost_reward_ + kFoodReward) * (1 - delay) / (1 - kDiscount)) +
+           ((kStepReward + ghost_reward_ + kClearReward) * delay);
   });
 };
 
 const Registered<DomainEntry> kPocMan({
     .about = {.name = "pocman",
               .summary =
-                  "Eat the food in a maze and dodge four ghosts, by sight, smell and hearing"},
-    .make = [](Options& /*options*/, Stream /*layout*/) { return make_model(PocMan()); },
+                  "Eat the food in a maze and dodge four ghosts, by sight, smell and hearing",
+              .options = {real_option("ghost_reward", 25.0, 0, 1000,
+                                      "For eating a ghost; Ms. Pac-Man pays 200, to a dot's 10")}},
+    .make =
+        [](Options& options, Stream /*layout*/) {
+          return make_model(PocMan(static_cast<float>(options.get<double>("ghost_reward"))),
+                            make_relations());
+        },
 });
 
 }  // namespace

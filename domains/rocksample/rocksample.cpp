@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "fogbench/domains/rocksample/relations.hpp"
 #include "fogbench/domains/rocksample/rules.hpp"
 #include "fogbench/domains/rules_model.hpp"
 
@@ -53,8 +54,10 @@ Field field_of(Options& options, Stream episode) {
 
 std::shared_ptr<const Model> make(Options& options, Stream episode) {
   const Field field = field_of(options, episode);
-  if (std::ssize(field.rocks) <= Rules<1>::kMostRocks) return make_model(Rules<1>(field));
-  return make_model(Rules<2>(field));
+  if (std::ssize(field.rocks) <= Rules<1>::kMostRocks) {
+    return make_model(Rules<1>(field), make_relations<1>(field));
+  }
+  return make_model(Rules<2>(field), make_relations<2>(field));
 }
 
 std::vector<OptionSpec> option_specs() {

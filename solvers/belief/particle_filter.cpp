@@ -72,7 +72,8 @@ void ParticleFilter::reset(RowView visible, Stream stream, Team& team) {
   steps_ = 0;
   depletions_ = 0;
   if (!start(visible, stream, team)) {
-    ++depletions_;
+    // A state that is all in view needs no particle to have guessed it.
+    if (visible.size() < model_->info().state_width) ++depletions_;
     impose(visible);
   }
 }

@@ -7,9 +7,14 @@
 
 namespace fogbench {
 
+// Whether a lane's set, as Model::action_sets gives it, holds the action.
+inline bool has_action(ConstColumns sets, std::size_t lane, std::size_t action) {
+  return ((sets.at(action / 32, lane) >> (action % 32)) & 1U) != 0;
+}
+
 // Lanes that each play an episode of their own, and all that a step produces.
 struct Crowd {
-  Crowd(const Model& played, std::size_t lanes)
+  Crowd(const Model& played, std::size_t lanes, Stream start = Stream(0))
       : model(&played),
         count(lanes),
         states(played.info().state_width, lanes),
@@ -19,8 +24,10 @@ struct Crowd {
         rewards(played.info().objectives, lanes),
         ended(lanes),
         likelihoods(lanes) {
-    played.initial(states.view(), lanes, {Stream(0)});
+    played.initial(states.view(), lanes, {start});
   }
+
+  [[nodiscard]] Known known() const { return model->known(states.view(), histories.view()); }
 
   void act(PolicyId policy, Cell first, std::size_t size, Stream stream) {
     model->act(policy, model->known(states.view().from(first), histories.view().from(first)),
@@ -44,7 +51,9 @@ struct Crowd {
     for (Cell lane = 0; lane < count; ++lane) {
       if (ended[lane] == 0) continue;
       model->initial(states.view().from(lane), 1, {stream.child(2), lane});
-      copy_lanes(repeated(Row(model->info().history_width)), histories.view().from(lane), 1);
+      for (std::size_t cell = 0; cell < histories.view().width; ++cell) {
+        histories.view().at(cell, lane) = 0;
+      }
     }
   }
 
