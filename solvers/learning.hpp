@@ -22,6 +22,10 @@ struct LearnSetup {
   // For one thread at a time to call, often, with the share of the work that is done. If it returns
   // false, the method stops and returns what it has.
   std::function<bool(double spent, std::string_view status)> report = nullptr;
+  // These two are for iterative methods. A file to go on from, unless it is empty...
+  std::string resume = {};
+  // ...and where to keep, now and then, the bytes of such a file.
+  std::function<void(std::string_view saved)> checkpoint = nullptr;
 };
 
 struct Learnt {
@@ -35,10 +39,13 @@ struct MethodEntry {
   static constexpr std::string_view kKind = "method";
 
   Description about;
-  // The solver that plays the file through `file=`. A domain that does not fit it is refused.
+  // The solver that plays the file. A domain that does not fit it is refused.
   std::string solver;
   // Throws a UsageError if the options do not suit the domain.
   std::function<Learnt(Domain& domain, Options& options, const LearnSetup& setup)> learn;
+  // It saves checkpoints, resumes, and has figures for the `learning` plot.
+  bool iterative = false;
+  std::string file_option = "file";  // The solver's option that takes the file.
 };
 
 }  // namespace fogbench

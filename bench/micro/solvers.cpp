@@ -27,10 +27,11 @@ void add_benchmarks() {
   for (const DomainEntry* domain : Registry<DomainEntry>::entries()) {
     const std::shared_ptr<const Model> model = Domain(domain->about.name).model();
     for (const std::string& solver : Registry<SolverEntry>::examples()) {
-      const SolverEntry& entry = *Registry<SolverEntry>::configure(solver).entry;
+      const auto choice = Registry<SolverEntry>::configure(solver);
+      const SolverEntry entry = choice.entry->with(choice.options);
       // Finding out whether a table fits means building it, and a policy is a look-up anyway.
       const bool tabular = entry.needs.table != Needs::Table::kNone;
-      if ((tabular && domain->about.name != "tiger") || entry.misfit(*model)) continue;
+      if ((tabular && !domain->about.name.ends_with("tiger")) || entry.misfit(*model)) continue;
       for (const int threads : tabular ? std::vector{1} : thread_counts()) {
         const Setting setting{.domain = domain->about.name, .solver = solver, .threads = threads};
         add_benchmark(fmt::format("solver/{}/{}/threads:{}", setting.domain, solver, threads),

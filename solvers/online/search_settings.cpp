@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <thread>
 
 #include "fogbench/kernels/error.hpp"
@@ -91,7 +92,6 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
   read_scheme(options, threads, settings);
   settings.batch = options.get<std::int64_t>("batch");
   settings.depth = static_cast<int>(options.resolve("depth", useful_depth(info.discount)));
-  settings.patience = static_cast<float>(options.resolve("patience", info.patience));
   settings.tree_bytes = kMegabyte * options.resolve("memory", usual_megabytes(settings.threads));
   require_memory(static_cast<double>(settings.tree_bytes), "a tree of this `memory`");
 
@@ -102,7 +102,11 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
 
   ClimbSettings& climb = settings.climb;
   climb.exploration = static_cast<float>(options.resolve("exploration", usual_exploration(info)));
-  climb.expand_after = options.resolve<std::int64_t>("expand_after", 1);
+  // A search that chooses by a prior leaves these two out.
+  if (std::ranges::count(options.values() | std::views::keys, "patience") > 0) {
+    settings.patience = static_cast<float>(options.resolve("patience", info.patience));
+    climb.expand_after = options.resolve<std::int64_t>("expand_after", 1);
+  }
   if (settings.batch > 1 && settings.sharing() != Sharing::kLocked) {
     climb.longest_lease = 16 * settings.batch;
   }

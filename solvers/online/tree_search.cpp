@@ -24,9 +24,10 @@ class alignas(64) Searcher {
     const int depth = std::min(settings_->depth, situation.steps_left);
     const std::uint64_t copies = leaves_.estimates_per_leaf();
     const bool shares_tree = settings_->sharing() != Sharing::kPrivate && settings_->workers > 1;
-    meter_.restart(budget, start,
-                   {settings_->batch, copies, copies * depth * settings_->particles, shares_tree},
-                   index, settings_->workers);
+    const std::uint64_t steps =
+        copies * settings_->steps_each.value_or(depth) * settings_->particles;
+    meter_.restart(budget, start, {settings_->batch, copies, steps, shares_tree}, index,
+                   settings_->workers);
     worker_->restart(situation, depth, stream.child(index));
     most_simulations_ = Budget::kMaxSimulations / settings_->workers;
     waves_ = 0;
@@ -72,7 +73,7 @@ class alignas(64) Searcher {
   std::uint64_t next_merge_ = 0;
 };
 
-class TreeSearch final : public Solver {
+class TreeSearch final : public PacedSearch {
  public:
   TreeSearch(const Model& model, const SearchSettings& settings, const MakeWorker& make_worker)
       : model_(&model),
@@ -114,35 +115,36 @@ class TreeSearch final : public Solver {
   }
 
   Decision decide(const Situation& situation, const Budget& budget, Stream stream) override {
-    const auto start = Clock::now();
-    const Known known{repeated(situation.visible), repeated(situation.history)};
-    if (discrete()) {
-      model_->action_sets(kLegalPolicy, known, single(legal_), 1);
-      model_->action_sets(settings_.leaves.policy, known, single(favoured_), 1);
-    }
-    for (Tree& tree : trees_)
-      tree.restart({repeated(legal_), repeated(favoured_)}, stream.child(kMaxThreads));
-
-    const auto restart = [&](std::size_t index) {
-      searchers_[index].restart(situation, budget, start, stream, static_cast<int>(index));
-    };
-    int threads = 1;
     if (interleaved()) {
-      for (std::size_t index = 0; index < searchers_.size(); ++index) restart(index);
-      for (bool going = true; std::exchange(going, false);) {
-        for (Searcher& searcher : searchers_) going = searcher.advance() || going;
+      begin(situation, budget, stream);
+      while (advance()) {
       }
-    } else {
-      threads = team_.run(searchers_.size(), [&](std::size_t index, int /*member*/) {
-        restart(index);
-        while (searchers_[index].advance()) {
-        }
-      });
+      return finish();
     }
-    Decision decision = conclude(budget, threads);
-    if (!discrete()) decision.action = drawn_action(decision.action.front(), known);
-    return decision;
+    const auto start = Clock::now();
+    plant(situation, budget, stream);
+    return conclude(team_.run(searchers_.size(), [&](std::size_t index, int /*member*/) {
+      searchers_[index].restart(situation, budget, start, stream, static_cast<int>(index));
+      while (searchers_[index].advance()) {
+      }
+    }));
   }
+
+  void begin(const Situation& situation, const Budget& budget, Stream stream) override {
+    const auto start = Clock::now();
+    plant(situation, budget, stream);
+    int index = 0;
+    for (Searcher& searcher : searchers_)
+      searcher.restart(situation, budget, start, stream, index++);
+  }
+
+  bool advance() override {
+    bool going = false;
+    for (Searcher& searcher : searchers_) going = searcher.advance() || going;
+    return going;
+  }
+
+  Decision finish() override { return conclude(1); }
 
   [[nodiscard]] bool repeatable(const Budget& budget) const override {
     return budget.counted() && (settings_.sharing() == Sharing::kPrivate || settings_.threads == 1);
@@ -151,11 +153,23 @@ class TreeSearch final : public Solver {
  private:
   [[nodiscard]] bool discrete() const { return model_->info().actions.discrete(); }
 
+  void plant(const Situation& situation, const Budget& budget, Stream stream) {
+    known_ = {repeated(situation.visible), repeated(situation.history)};
+    budget_ = budget;
+    if (discrete()) {
+      model_->action_sets(kLegalPolicy, known_, single(legal_), 1);
+      model_->action_sets(settings_.leaves.policy, known_, single(favoured_), 1);
+    }
+    for (Tree& tree : trees_) {
+      tree.restart({repeated(legal_), repeated(favoured_)}, stream.child(kMaxThreads));
+    }
+  }
+
   // The continuous action that the root knows by this number.
-  [[nodiscard]] Row drawn_action(Cell number, const Known& known) const {
+  [[nodiscard]] Row drawn_action(Cell number) const {
     const Tree& tree = trees_.front();
     Row action(model_->info().actions.width);
-    model_->act(kLegalPolicy, known, single(action), 1,
+    model_->act(kLegalPolicy, known_, single(action), 1,
                 {tree.action_stream(), tree.action_key(tree.root(), number)});
     return action;
   }
@@ -173,8 +187,8 @@ class TreeSearch final : public Solver {
     return static_cast<std::size_t>(simulations * kBytesPerSimulation) / trees_.size();
   }
 
-  Decision conclude(const Budget& budget, int threads) {
-    Decision decision{.action = {}, .stop_reason = Meter::stop_reason(budget)};
+  Decision conclude(int threads) {
+    Decision decision{.action = {}, .stop_reason = Meter::stop_reason(budget_)};
     int busy = 0;
     for (Searcher& searcher : searchers_) {
       decision.effort += searcher.effort();
@@ -194,6 +208,7 @@ class TreeSearch final : public Solver {
     }
     std::erase_if(decision.root, [](const ActionValue& action) { return action.visits == 0; });
     decision.action.assign(1, best_action(decision.root));
+    if (!discrete()) decision.action = drawn_action(decision.action.front());
     return decision;
   }
 
@@ -214,6 +229,8 @@ class TreeSearch final : public Solver {
   std::deque<Searcher> searchers_;
   Row legal_;
   Row favoured_;
+  Known known_;  // Of the present decision, as is its budget.
+  Budget budget_;
   Budget prepared_for_;
   std::size_t largest_tree_ = 0;
   std::size_t touched_ = 0;
@@ -221,8 +238,8 @@ class TreeSearch final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_tree_search(const Model& model, const SearchSettings& settings,
-                                         const MakeWorker& make_worker) {
+std::unique_ptr<PacedSearch> make_tree_search(const Model& model, const SearchSettings& settings,
+                                              const MakeWorker& make_worker) {
   return std::make_unique<TreeSearch>(model, settings, make_worker);
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "fogbench/solvers/online/climber.hpp"
@@ -35,6 +36,8 @@ struct SearchSettings {
   std::vector<float> action_openings;
   std::size_t particles = 1;   // The states that one simulation carries.
   std::size_t note_cells = 0;  // In each node: see Tree.
+  // The most steps that one simulation takes with each of its states, if not `depth`.
+  std::optional<int> steps_each;
   ClimbSettings climb;
   LeafEstimator::Settings leaves;
 
@@ -79,7 +82,18 @@ std::unique_ptr<WaveWorker> make_wave_worker(const Model& model, const Settings&
 
 using MakeWorker = std::function<std::unique_ptr<WaveWorker>(Tree& tree, LeafEstimator& leaves)>;
 
-std::unique_ptr<Solver> make_tree_search(const Model& model, const SearchSettings& settings,
-                                         const MakeWorker& make_worker);
+// A search whose decision can also be taken a wave at a time, on the caller's thread, so that one
+// thread can keep the searches of many episodes in step.
+class PacedSearch : public Solver {
+ public:
+  // The situation must last until finish.
+  virtual void begin(const Situation& situation, const Budget& budget, Stream stream) = 0;
+  // One wave of each worker. False once the budget is spent.
+  virtual bool advance() = 0;
+  virtual Decision finish() = 0;
+};
+
+std::unique_ptr<PacedSearch> make_tree_search(const Model& model, const SearchSettings& settings,
+                                              const MakeWorker& make_worker);
 
 }  // namespace fogbench

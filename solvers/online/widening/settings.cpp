@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fogbench/kernels/memory.hpp"
+
 namespace fogbench {
 namespace {
 
@@ -53,6 +55,13 @@ WideningSettings WideningSettings::from(Options& options, const Model& model, in
     settings.note_cells = settings.proposals > 1 ? 1 : 0;
   }
   return settings;
+}
+
+void BeliefSettings::require_room(const ModelInfo& info) const {
+  const std::size_t cells = (2 * info.state_width) + info.history_width + info.actions.width +
+                            info.observations.width + 5;
+  require_memory(static_cast<double>(workers * most_tips() * particles * cells * sizeof(Cell)),
+                 "waves of this `batch` and these `particles`");
 }
 
 }  // namespace fogbench

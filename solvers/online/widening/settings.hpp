@@ -21,4 +21,16 @@ struct WideningSettings : SearchSettings {
   static WideningSettings from(Options& options, const Model& model, int threads);
 };
 
+// For a tree whose nodes are beliefs.
+struct BeliefSettings : WideningSettings {
+  static constexpr std::int64_t kMostParticles = 4096;
+
+  std::size_t tips_each = 1;          // The most beliefs that one simulation makes.
+  std::size_t belief_note_cells = 0;  // Stored with each belief, for the planner's own use.
+
+  [[nodiscard]] std::size_t most_tips() const { return batch * tips_each; }
+  // Throws a UsageError if the waves would not fit in memory.
+  void require_room(const ModelInfo& info) const;
+};
+
 }  // namespace fogbench

@@ -64,7 +64,7 @@ class WideningWorker : public WaveWorker {
         keys_(settings.batch),
         proposals_(model, settings.proposals) {}
 
-  void restart(const Situation& situation, int depth, Stream stream) final {
+  void restart(const Situation& situation, int depth, Stream stream) override {
     situation_ = &situation;
     depth_ = depth;
     stream_ = stream;
@@ -74,7 +74,7 @@ class WideningWorker : public WaveWorker {
   }
 
   // The path lists each simulation's steps from the top, so backwards they come from the bottom.
-  void back_up() final {
+  void back_up() override {
     for (; !path_.empty(); path_.pop_back()) {
       const Step& step = path_.back();
       float& value = returns_[step.simulation];

@@ -39,5 +39,6 @@ class MicroTest(CliTest):
         for domain in listed["domains"]:
             self.assertIn(f"step/{domain['name']}/lanes", names)
             self.assertIn(f"rollout/{domain['name']}/legal/plain", names)
-        for solver in listed["solvers"]:
-            self.assertRegex(names, f"solver/[^/]+/{solver['name']}/")
+        need_a_file = {"betazero", "gammazero", "ppo", "relational"}
+        for solver in {solver["name"] for solver in listed["solvers"]} - need_a_file:
+            self.assertRegex(names, f"solver/[^/]+/{solver}/")
