@@ -3,6 +3,7 @@
 // particles and is not reused.
 
 #include "fogbench/solvers/online/history_worker.hpp"
+#include "fogbench/solvers/symbolic/guided_planner.hpp"
 
 namespace fogbench {
 namespace {
@@ -32,11 +33,11 @@ std::unique_ptr<Solver> make_pomcp(const Model& model, Options& options, int thr
 const Registered<SolverEntry> kPomcp({
     .about = {.name = "pomcp",
               .summary = "Monte Carlo tree search over histories",
-              .options = SearchSettings::options(),
+              .options = symbolic::with_rule_options(SearchSettings::options(), true),
               .examples = {"rollout=legal", "batch=1", "parallel=root", "parallel=tree",
                            "parallel=locked", "parallel=leaf"}},
     .needs = {.discrete_actions = true, .discrete_observations = true, .one_objective = true},
-    .make = make_pomcp,
+    .make = symbolic::guided_by_rules(make_pomcp, "rollout"),
 });
 
 }  // namespace

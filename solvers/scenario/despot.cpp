@@ -9,6 +9,7 @@
 
 #include "fogbench/kernels/lanes.hpp"
 #include "fogbench/solvers/scenario/search.hpp"
+#include "fogbench/solvers/symbolic/guided_planner.hpp"
 
 namespace fogbench::scenario {
 namespace {
@@ -137,18 +138,21 @@ std::unique_ptr<Solver> make(const Model& model, Options& options, int threads) 
 }
 
 const Registered<SolverEntry> kDespot({
-    .about = {.name = "despot",
-              .summary = "Bounded search over a fixed sample of scenarios, with regularisation",
-              .options = Settings::options(
-                  {integer_option("scenarios", Auto(), 1, kMostParticles,
-                                  "K, drawn afresh for each decision; auto is the domain's choice")
-                       .tuned_within(8),
-                   real_option("lambda", Auto(), 0, 1e9,
-                               "The charge for each node of a policy; auto is the domain's")
-                       .tuned(0.0001, 1)}),
-              .examples = {"scenarios=20,lower=legal,upper=trivial,lambda=0.1"}},
+    .about =
+        {.name = "despot",
+         .summary = "Bounded search over a fixed sample of scenarios, with regularisation",
+         .options = symbolic::with_rule_options(
+             Settings::options(
+                 {integer_option("scenarios", Auto(), 1, kMostParticles,
+                                 "K, drawn afresh for each decision; auto is the domain's choice")
+                      .tuned_within(8),
+                  real_option("lambda", Auto(), 0, 1e9,
+                              "The charge for each node of a policy; auto is the domain's")
+                      .tuned(0.0001, 1)}),
+             false),
+         .examples = {"scenarios=20,lower=legal,upper=trivial,lambda=0.1"}},
     .needs = {.discrete_actions = true, .discrete_observations = true, .one_objective = true},
-    .make = make,
+    .make = symbolic::guided_by_rules(make, "lower"),
 });
 
 }  // namespace
