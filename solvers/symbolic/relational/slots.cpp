@@ -27,8 +27,9 @@ void Slots::add(const Rule& rule) {
 
 void Slots::mutate(const PreGoals& pregoals) {
   constexpr std::size_t kMostFacts = 4;
-  for (std::size_t index = 0, before = slots_.size(); index < before; ++index) {
-    const Rule parent = slots_[index].rule;
+  const std::vector<Slot> before = slots_;
+  for (const Slot& slot : before) {
+    const Rule& parent = slot.rule;
     for (const std::vector<Literal>& facts : pregoals.of(parent.verb)) {
       const auto has = [](const std::vector<Literal>& list) {
         return [&list](const Literal& fact) { return std::ranges::count(list, fact) > 0; };

@@ -17,7 +17,7 @@ std::string rewritten(std::string_view domain, const std::string& text) {
 }
 
 template <class Read>
-void expect_fault(Read read, const std::string& start, const std::string& cause) {
+void expect_fault(const Read& read, const std::string& start, const std::string& cause) {
   EXPECT_THAT(read, testing::ThrowsMessage<UsageError>(
                         testing::AllOf(testing::StartsWith(start), testing::HasSubstr(cause))));
 }
