@@ -51,6 +51,10 @@ endif()
 if(FOGBENCH_SANITIZE)
   add_compile_options(-fsanitize=${FOGBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${FOGBENCH_SANITIZE})
+  # The linker keeps the first copy of an inline function, and the tests' copies are not optimised.
+  string(REPLACE "<OBJECTS> -o <TARGET> <LINK_LIBRARIES>"
+                 "-Wl,--start-group <LINK_LIBRARIES> <OBJECTS> -Wl,--end-group -o <TARGET>"
+                 CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
 endif()
 
 # For code that is never hot, and whose JSON, flags or test macros are slow to optimise.
