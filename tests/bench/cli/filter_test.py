@@ -1,6 +1,7 @@
 """fogbench filter, and fogbench-micro's listing."""
 
 import subprocess
+import unittest
 
 from harness import BUILD, CliTest
 
@@ -31,6 +32,7 @@ class FilterTest(CliTest):
                             "continuous")
 
 
+@unittest.skipUnless((BUILD / "fogbench-micro").exists(), "this build is without FOGBENCH_MICRO")
 class MicroTest(CliTest):
     def test_every_domain_and_solver_has_benchmarks(self) -> None:
         names = subprocess.run([BUILD / "fogbench-micro", "--benchmark_list_tests"], text=True,
