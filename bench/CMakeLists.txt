@@ -20,9 +20,10 @@ set_property(SOURCE study/provenance.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_subdirectory(startup)
 
-file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
 add_library(fogbench_cli OBJECT ${commands})
 target_link_libraries(fogbench_cli PUBLIC fogbench_bench PRIVATE CLI11::CLI11)
+fogbench_compile_by_folder(fogbench_cli)
 
 fogbench_optimise_little(fogbench_cli)
 fogbench_optimise_little(fogbench_bench)
@@ -39,7 +40,7 @@ if(FOGBENCH_MPI)
 endif()
 if(FOGBENCH_MPI AND MPI_CXX_FOUND)
   add_executable(fogbench-mpi mpi/relay.cpp)
-  target_compile_features(fogbench-mpi PRIVATE cxx_std_20)
+  target_compile_features(fogbench-mpi PRIVATE cxx_std_23)
   target_link_libraries(fogbench-mpi PRIVATE MPI::MPI_CXX)
   add_dependencies(fogbench fogbench-mpi)
   install(TARGETS fogbench-mpi)
@@ -49,9 +50,10 @@ endif()
 
 if(FOGBENCH_MICRO)
   find_package(benchmark REQUIRED)
-  file(GLOB microbenchmarks CONFIGURE_DEPENDS micro/*.cpp)
+  file(GLOB microbenchmarks CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} micro/*.cpp)
   add_executable(fogbench-micro ${microbenchmarks})
   target_link_libraries(fogbench-micro PRIVATE fogbench_bench benchmark::benchmark)
+  fogbench_compile_by_folder(fogbench-micro)
   fogbench_link_registries(fogbench-micro)
   install(TARGETS fogbench-micro)
   # What scripts/run builds.

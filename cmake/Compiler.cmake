@@ -1,5 +1,11 @@
 # Language level, warnings, target CPU and sanitizers, as the interface target fogbench_flags.
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "fogbench needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is GCC "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CXX and delete the build "
+                      "folder, or run 'scripts/setup --conda'.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -33,7 +39,7 @@ endif()
 
 add_library(fogbench_flags INTERFACE)
 fogbench_publish(fogbench_flags)
-target_compile_features(fogbench_flags INTERFACE cxx_std_20)
+target_compile_features(fogbench_flags INTERFACE cxx_std_23)
 target_compile_options(fogbench_flags INTERFACE -march=${fogbench_march} -fno-math-errno)
 # Without these, Highway 1.0 falls back to SSSE3 on the x86-64-v* levels and fails on the newest
 # Intel ones.
@@ -66,8 +72,7 @@ function(fogbench_optimise_little target)
   endif()
 endfunction()
 
-# Marks sources that include Eigen. On AVX-512, GCC 12 raises false alarms inside its intrinsics.
-function(fogbench_uses_eigen)
-  set_property(SOURCE ${ARGN} APPEND PROPERTY
-               COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# For code whose hot loops are written in lanes. -O3 would clone them, for no gain in speed.
+function(fogbench_optimise_lanes target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,>:-O2>)
 endfunction()

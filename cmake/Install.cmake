@@ -37,9 +37,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, python3-matplotlib")
-# What plug-ins are built with.
+# What plug-ins are built with, besides GCC 16 and CMake 4.4.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "g++, cmake, make, libboost-dev, libfmt-dev, libhwy-dev, libpugixml-dev, libtbb-dev")
+    "make, libboost-dev, libfmt-dev, libhwy-dev, libpugixml-dev, libtbb-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
 set(CPACK_FOGBENCH_ARCH ${FOGBENCH_ARCH})
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/RequirePortable.cmake)

@@ -10,13 +10,6 @@ function(fogbench_add_layer name)
     list(FILTER sources EXCLUDE REGEX ${layer_EXCLUDE})
   endif()
 
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} eigen_includes REGEX "^#include (<Eigen/|.*eigen[^/]*\\.hpp)")
-    if(eigen_includes)
-      fogbench_uses_eigen(${source})
-    endif()
-  endforeach()
-
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/fogbench)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/fogbench/${name} SYMBOLIC)
@@ -24,6 +17,26 @@ function(fogbench_add_layer name)
   add_library(fogbench_${name} STATIC ${sources})
   target_include_directories(fogbench_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   target_link_libraries(fogbench_${name} PUBLIC fogbench_flags)
+  fogbench_compile_by_folder(fogbench_${name})
+endfunction()
+
+# Compiles the sources of each folder as one unit. Most of a small file's time goes on the standard
+# headers and their templates, which the folder then pays for once. So names that are private to a
+# file must be unique in its folder. -DCMAKE_UNITY_BUILD=OFF compiles each file alone.
+function(fogbench_compile_by_folder target)
+  if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                                             UNITY_BUILD_RELOCATABLE ON)
+  # GCC takes the sources of such a unit for headers, where this would be a fault.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # Installs fogbench_NAME, and names it fogbench::NAME here as find_package does.

@@ -1,5 +1,5 @@
 # Run as a script: writes the commit of SOURCE_DIR into the C++ file OUTPUT.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(commit "")
 if(EXISTS ${SOURCE_DIR}/.git)
   execute_process(COMMAND git -C ${SOURCE_DIR} describe --always --dirty --abbrev=12 --exclude=*

@@ -1,6 +1,6 @@
 # Run as a script: writes the stamp that a program and its plug-ins must share into the C++ file
 # OUTPUT. It has VERSION and a hash of the headers in SOURCE_DIR that a plug-in can include.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(GLOB_RECURSE files
      ${SOURCE_DIR}/kernels/*.hpp ${SOURCE_DIR}/domains/*.hpp ${SOURCE_DIR}/solvers/*.hpp)
 set(hashes "")

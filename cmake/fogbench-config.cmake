@@ -1,8 +1,8 @@
 # What find_package(fogbench) reads.
 
-if(CMAKE_VERSION VERSION_LESS 3.25)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(fogbench_FOUND FALSE)
-  set(fogbench_NOT_FOUND_MESSAGE "fogbench needs CMake 3.25 or later")
+  set(fogbench_NOT_FOUND_MESSAGE "fogbench needs CMake 4.4 or later")
   return()
 endif()
 

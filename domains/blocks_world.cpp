@@ -215,7 +215,7 @@ class BlockRelations final : public Relations {
   Vocabulary vocabulary_;
 };
 
-std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+std::shared_ptr<const Model> make_blocks_world(Options& options, Stream /*layout*/) {
   const auto blocks = static_cast<int>(options.get<std::int64_t>("blocks"));
   const auto goal = static_cast<Goal>(
       std::ranges::find(kGoalNames, options.get<std::string>("goal")) - kGoalNames.begin());
@@ -229,7 +229,7 @@ const Registered<DomainEntry> kBlocksWorld({
                           choice_option("goal", "stack", kGoalNames,
                                         "One tower, all on the floor, or block a on block b")},
               .examples = {"blocks=10,goal=on-ab"}},
-    .make = make,
+    .make = make_blocks_world,
 });
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 
 Layout random_layout(const LayoutRules& rules, int count, Stream stream) {
   const auto [columns, rows] = rules.extent;
-  const int room = columns * rows;
+  const int room = (columns * rows) - static_cast<int>(rules.kept_clear.size());
   if (count > room) {
     throw UsageError(fmt::format("{} {} do not fit on a grid of {} by {}; the most is {}", count,
                                  rules.things, columns, rows, room));
@@ -23,7 +23,9 @@ Layout random_layout(const LayoutRules& rules, int count, Stream stream) {
   for (std::uint64_t attempt = 0; std::ssize(layout) < count; ++attempt) {
     const auto index = static_cast<int>(stream.child(attempt).unit() * columns * rows);
     const Point<> cell{index % columns, index / columns};
-    if (std::ranges::count(layout, cell) == 0) layout.push_back(cell);
+    if (std::ranges::contains(layout, cell) || std::ranges::contains(rules.kept_clear, cell))
+      continue;
+    layout.push_back(cell);
   }
   return layout;
 }
@@ -51,7 +53,7 @@ Layout parse_layout(const LayoutRules& rules, std::string_view text) {
     const Point<> point{
         coordinate(cell.substr(0, colon), rules.extent.x),
         coordinate(colon == std::string::npos ? "" : cell.substr(colon + 1), rules.extent.y)};
-    if (std::ranges::count(layout, point) != 0) {
+    if (std::ranges::contains(layout, point)) {
       throw UsageError(fmt::format("layout has two {} on cell {}", rules.things, cell));
     }
     layout.push_back(point);

@@ -23,6 +23,7 @@ struct LayoutRules {
   // The published layout of so many things, as "x:y/x:y/...", or nothing if there is none.
   std::function<std::string(int count)> standard;
   bool usually_standard = true;
+  Layout kept_clear = {};  // By a random layout.
 };
 
 struct ChosenLayout {

@@ -84,7 +84,7 @@ class Rules {
       static_cast<float>(system_.dimension) * normal_log_density(0.0F, system_.sensor_deviation);
 };
 
-std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+std::shared_ptr<const Model> make_linear_gaussian_model(Options& options, Stream /*layout*/) {
   const LinearGaussian system = LinearGaussian::from(options);
   if (std::abs(options.get<double>("decay")) + std::abs(options.get<double>("coupling")) >
       1 + 1e-9) {
@@ -107,7 +107,7 @@ const Registered<DomainEntry> kLinearGaussian(with_binning({
                           real_option("sensor_deviation", 0.5, 1e-6, 1e6,
                                       "Of each reading's noise")},
               .examples = {"dimension=3,decay=0.7,coupling=0.2"}},
-    .make = make,
+    .make = make_linear_gaussian_model,
 }));
 
 }  // namespace

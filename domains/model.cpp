@@ -1,6 +1,7 @@
 #include "fogbench/domains/model.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

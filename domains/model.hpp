@@ -80,8 +80,9 @@ inline constexpr PolicyId kLegalPolicy = 0;
 
 // A value known for each state, such as that of a fixed plan or of a relaxed problem.
 struct BoundInfo {
-  // Which side of a belief's optimal value its mean over that belief lies on.
-  enum class Side : std::uint8_t { kLower, kUpper };
+  // Which side of a belief's optimal value its mean over that belief lies on. A guess serves only
+  // as a leaf's estimate.
+  enum class Side : std::uint8_t { kLower, kUpper, kGuess };
   std::string name;
   Side side = Side::kLower;
 };

@@ -1,6 +1,7 @@
 #include "fogbench/domains/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
@@ -23,7 +24,7 @@ std::optional<OptionValue> read_value(const OptionSpec& spec, const std::string&
   if (lower == "auto" && std::holds_alternative<Auto>(spec.fallback)) return Auto{};
   if (spec.kind == Kind::kText) return text;
   if (spec.kind == Kind::kChoice) {
-    if (std::ranges::count(spec.choices, lower) == 0) return std::nullopt;
+    if (!std::ranges::contains(spec.choices, lower)) return std::nullopt;
     return lower;
   }
   const std::optional<double> number = parse_number(text);

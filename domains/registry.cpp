@@ -1,6 +1,7 @@
 #include "fogbench/domains/registry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fogbench/kernels/error.hpp"
 

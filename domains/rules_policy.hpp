@@ -61,7 +61,7 @@ constexpr std::size_t rollout_registers() {
   if constexpr (requires { Rules::kRolloutRegisters; }) {
     return Rules::kRolloutRegisters;
   } else {
-    return 4;
+    return kUsualRegisters;
   }
 }
 

@@ -236,7 +236,7 @@ class TagModel final : public RulesModel<Tag<Kind>>, public Advisable {
   }
 };
 
-std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+std::shared_ptr<const Model> make_tag(Options& options, Stream /*layout*/) {
   const bool apart = options.get<std::string>("start") == "apart";
   const auto& variant = options.get<std::string>("variant");
   if (variant == "tag-ak22") return std::make_shared<TagModel<Variant::kAsmar22>>(apart);
@@ -253,7 +253,7 @@ const Registered<DomainEntry> kTagDomain({
                           choice_option("start", "anywhere", {"anywhere", "apart"},
                                         "Whether the two may start on one cell")},
               .examples = {"variant=tag-ak22", "variant=tag-ak25,start=apart"}},
-    .make = make,
+    .make = make_tag,
 });
 
 }  // namespace

@@ -1,5 +1,5 @@
 # A repository of your own can start as a copy of this folder.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(experiments LANGUAGES CXX)
 
 set(FOGBENCH_URL "" CACHE STRING "A git URL to build fogbench from, in place of an installed one")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "fogbench/kernels/doubles.hpp"
 #include "fogbench/kernels/draws.hpp"

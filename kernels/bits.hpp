@@ -11,6 +11,25 @@ namespace fogbench {
 // Only the lowest `width` bits may be set.
 template <class L>
 Int<L> nth_set_bit(Word<L> word, Int<L> rank, int width = 32) {
+#if FOGBENCH_COUNTS_BY_TABLE
+  // A count of bits is dear here, so this finds the byte from one, then the nibble, then the bit.
+  if constexpr (L::kLanes > 1) {
+    // By nibble, the positions of its set bits, in two bits each.
+    static constexpr std::array<std::uint8_t, 16> kPositions = {0, 0,  1,  4,  2,  8,  9,  36,
+                                                                3, 12, 13, 52, 14, 56, 57, 228};
+    const Word<L> running = running_bits(word);
+    Word<L> left = as_word(rank);
+    const Word<L> passed = ((left * 0x01010101U + 0x80808080U - running) >> 7) & 0x010101U;
+    Word<L> place = (passed * 0x08080800U) >> 24;
+    left -= ((running << 8) >> place) & 0xffU;
+    const Word<L> low = look_up_bytes(kNibbleBits, (word >> place) & 15U);
+    const Mask<L> within = as_int(left) < as_int(low);
+    left = select(within, left, left - low);
+    place = select(within, place, place + 4U);
+    const Word<L> positions = look_up_bytes(kPositions, (word >> place) & 15U);
+    return as_int(place + ((positions >> ((left + left) & 7U)) & 3U));
+  }
+#endif
   Int<L> position = 0;
 #pragma GCC unroll 5
   for (int half = 16; half >= 1; half /= 2) {

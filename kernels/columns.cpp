@@ -8,6 +8,34 @@ namespace fogbench {
 
 static_assert(kRegisterLanes <= kWidestLanes);
 
+namespace {
+
+// The shuffle that brings the lanes of `keep` to the front.
+auto kept_first(const Mask<Vector>& keep) {
+  const HwyTag<Cell> tag;
+  const auto mask = hn::RebindMask(tag, keep.parts[0]);
+#if HWY_TARGET == HWY_AVX2
+  // Highway 1.0 has such a table too, but GCC copies it to the stack at every call.
+  static constexpr auto kOrders = [] {
+    std::array<Cell, 256> orders{};  // By mask: a lane's number in each four bits.
+    for (Cell bits = 0; bits < orders.size(); ++bits) {
+      for (Cell lane = 8; lane-- > 0;) {
+        if (((bits >> lane) & 1U) != 0) orders[bits] = (orders[bits] << 4) | lane;
+      }
+    }
+    return orders;
+  }();
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(tag, mask, bits.data());
+  const Word<Vector> order = Word<Vector>(kOrders[bits[0]]) >> as_word(lane_index<Vector>() << 2);
+  return hn::IndicesFromVec(tag, (order & 7U).parts[0]);
+#else
+  return hn::IndicesFromVec(tag, hn::Compress(hn::Iota(tag, 0), mask));
+#endif
+}
+
+}  // namespace
+
 void copy_lanes(ConstColumns from, Columns to, std::size_t count) {
   for (std::size_t index = 0; index < from.width; ++index) {
     if (from.shared) {
@@ -49,16 +77,19 @@ void gather_lanes(ConstColumns from, std::size_t available, std::span<const Cell
 std::size_t pack_lanes(ConstColumns from, std::span<const Cell> flags, Cell wanted, Columns to) {
   const HwyTag<Cell> tag;
   std::size_t packed = 0;
-  for_each_pack<Vector>(flags.size(), [&](std::size_t first, std::size_t count) {
-    const Mask<Vector> keep =
-        load<Vector>(&flags[first], count) == wanted && lane_index<Vector>() < count;
-    if (!any(keep)) return;
-    const auto mask = hn::RebindMask(tag, keep.parts[0]);
-    for (std::size_t index = 0; index < from.width; ++index) {
-      const Word<Vector> cells = load<Vector>(from.column(index) + first, count);
-      hn::StoreU(hn::Compress(cells.parts[0], mask), tag, to.column(index) + packed);
+  for_each_vector(flags.size(), [&](std::size_t first, auto count) {
+    const Mask<Vector> keep = load<Vector>(&flags[first], count) == wanted &&
+                              lane_index<Vector>() < static_cast<int>(count);
+    const std::size_t kept = count_true(keep);
+    const bool in_place = from.data == to.data && packed == first && kept == count;
+    if (kept > 0 && !in_place) {
+      const auto order = kept_first(keep);
+      for (std::size_t index = 0; index < from.width; ++index) {
+        const Word<Vector> cells = load<Vector>(from.column(index) + first, count);
+        hn::StoreU(hn::TableLookupLanes(cells.parts[0], order), tag, to.column(index) + packed);
+      }
     }
-    packed += count_true(keep);
+    packed += kept;
   });
   return packed;
 }

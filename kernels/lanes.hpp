@@ -231,11 +231,41 @@ Pack<std::int32_t, R> to_int(const Pack<float, R>& values) {
 
 // Integers -----------------------------------------------------------------------------------
 
+#if (defined(__AVX512VPOPCNTDQ__) && HWY_TARGET <= HWY_AVX3) || HWY_TARGET >= HWY_EMU128
+#define FOGBENCH_COUNTS_BY_TABLE 0
+#else
+#define FOGBENCH_COUNTS_BY_TABLE 1
+
+// table[byte] for each byte of each lane. Every byte must be below 16.
+template <std::size_t R>
+Pack<std::uint32_t, R> look_up_bytes(const std::array<std::uint8_t, 16>& table,
+                                     const Pack<std::uint32_t, R>& bytes) {
+  const auto entries = hn::LoadDup128(HwyTag<std::uint8_t>(), table.data());
+  return by_register<Pack<std::uint32_t, R>>(
+      [&](auto x) { return hn::TableLookupBytes(entries, x); }, bytes);
+}
+
+inline constexpr std::array<std::uint8_t, 16> kNibbleBits = {0, 1, 1, 2, 1, 2, 2, 3,
+                                                             1, 2, 2, 3, 2, 3, 3, 4};
+
+// In each byte, the set bits of that byte and of those below it.
+template <std::size_t R>
+Pack<std::uint32_t, R> running_bits(const Pack<std::uint32_t, R>& words) {
+  constexpr std::uint32_t kLow = 0x0f0f0f0f;
+  return (look_up_bytes(kNibbleBits, words & kLow) +
+          look_up_bytes(kNibbleBits, (words >> 4) & kLow)) *
+         0x01010101U;
+}
+#endif
+
 inline std::int32_t popcount(std::uint32_t word) { return std::popcount(word); }
 template <std::size_t R>
 Pack<std::int32_t, R> popcount(const Pack<std::uint32_t, R>& words) {
+#if FOGBENCH_COUNTS_BY_TABLE
+  return as_int(running_bits(words) >> 24);
+#else
   const auto count = [](auto x) {
-#if defined(__AVX512VPOPCNTDQ__) && HWY_TARGET <= HWY_AVX3
+#if HWY_TARGET <= HWY_AVX3
     // Highway 1.0 emulates this on AMD processors that have the instruction.
     return decltype(x){_mm512_popcnt_epi32(x.raw)};
 #else
@@ -243,6 +273,7 @@ Pack<std::int32_t, R> popcount(const Pack<std::uint32_t, R>& words) {
 #endif
   };
   return as_int(by_register<Pack<std::uint32_t, R>>(count, words));
+#endif
 }
 
 // The upper half of the 64-bit product.

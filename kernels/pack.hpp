@@ -23,6 +23,11 @@
 #define FOGBENCH_FLATTEN [[gnu::flatten]]
 #endif
 
+// Whether lanes that a mask leaves out are safe to load and store. Highway doubts this of AVX2, but
+// compilers rely on it there, and a loop in its place makes each function several times larger.
+#define FOGBENCH_MASKED_MEMORY \
+  (!HWY_MEM_OPS_MIGHT_FAULT || (HWY_TARGET == HWY_AVX2 && !HWY_IS_ASAN))
+
 namespace fogbench {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -92,7 +97,7 @@ struct Pack {
   friend Pack operator symbol(const Pack& a, const Pack& b) {                  \
     return by_register<Pack>([](auto x, auto y) { return expression; }, a, b); \
   }                                                                            \
-  Pack& operator symbol##=(const Pack & other) { return *this = *this symbol other; }
+  Pack& operator symbol## = (const Pack& other) { return *this = *this symbol other; }
 
   FOGBENCH_PACK_OPERATOR(+, hn::Add(x, y))
   FOGBENCH_PACK_OPERATOR(-, hn::Sub(x, y))
@@ -173,7 +178,7 @@ struct Pack {
   static hn::Vec<HwyTag<T>> load_some(const T* from, std::size_t first, std::size_t count) {
     const HwyTag<T> tag;
     if (count <= first) return hn::Set(tag, from[0]);
-#if HWY_MEM_OPS_MIGHT_FAULT
+#if !FOGBENCH_MASKED_MEMORY
     std::array<T, kRegisterLanes> values;
     for (std::size_t lane = 0; lane < kRegisterLanes; ++lane) {
       values[lane] = from[first + lane < count ? first + lane : 0];
@@ -187,7 +192,7 @@ struct Pack {
 
   static void store_some(hn::Vec<HwyTag<T>> values, T* to, std::size_t count) {
     const HwyTag<T> tag;
-#if HWY_MEM_OPS_MIGHT_FAULT
+#if !FOGBENCH_MASKED_MEMORY
     std::array<T, kRegisterLanes> all;
     hn::StoreU(values, tag, all.data());
     std::copy_n(all.data(), count, to);

@@ -108,9 +108,16 @@ std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits, float bonus,
   std::size_t best_first = 0;
   float typical = 0;
   bool has_typical = false;
-  for (std::size_t first = 0; first < (OneVector ? 1 : arms.count); first += kRegisterLanes) {
+  // Among very many actions, the scan starts anywhere and ends at the first untried ones.
+  const bool wide = !OneVector && arms.count > 128;
+  const std::size_t vectors = OneVector ? 1 : (arms.count + kLaneBits) / kRegisterLanes;
+  std::size_t first = wide ? (((random >> 32) * vectors) >> 32) * kRegisterLanes : 0;
+  for (std::size_t left = vectors; left-- > 0; first += kRegisterLanes) {
+    if (wide && first >= arms.count) first = 0;
     const detail::ArmLanes<Shared> lanes(arms, first);
     const Mask<Vector> untried = lanes.started == 0;
+    const Mask<Vector> open = lanes.exists && !(untried && lanes.mean > static_cast<float>(visits));
+    if (wide && !any(open)) continue;
     const Mask<Vector> pending = lanes.exists && lanes.finished == 0 && !untried;
     if (any(pending) && !has_typical) [[unlikely]] {
       typical = detail::typical_mean<Shared>(arms);
@@ -124,13 +131,13 @@ std::uint32_t choose_arm(const Arms& arms, std::uint32_t visits, float bonus,
     const Word<Vector> shuffled =
         ((lane + first) ^ (random >> 32)) * static_cast<std::uint32_t>(random | 1U);
     const Word<Vector> score = select(untried, (shuffled >> 9) | kHugeFloat, as_word(bound));
-    const Mask<Vector> open = lanes.exists && !(untried && lanes.mean > static_cast<float>(visits));
     // The lane's number rides in the lowest bits of its score, so one maximum finds both.
     const float top =
         largest_lane(select(open, reinterpret<float>((score & ~kLaneBits) | lane), -kNeverOpens));
     if constexpr (OneVector) return as_word(top) & kLaneBits;
     best_first = top > best ? first : best_first;
     best = std::max(top, best);
+    if (wide && top >= std::bit_cast<float>(kHugeFloat)) break;
   }
   return static_cast<std::uint32_t>(best_first) + (as_word(best) & kLaneBits);
 }

@@ -22,7 +22,7 @@ using Json = nlohmann::json;
 constexpr std::size_t kRecentEpisodes = 64;
 
 // What one line says by itself.
-struct Line {
+struct TraceLine {
   TraceStep step;
   TraceOrigin origin;
   std::optional<double> discount;
@@ -128,9 +128,9 @@ Json parse_object(std::string_view text) {
   return object;
 }
 
-Line parse_line(std::string_view text) {
+TraceLine parse_line(std::string_view text) {
   const Json object = parse_object(text);
-  Line line;
+  TraceLine line;
   TraceStep& step = line.step;
   step.episode = value_in(object, "episode").text;
   if (step.episode.empty()) throw UsageError("the line has no \"episode\"");
@@ -165,7 +165,7 @@ Line parse_line(std::string_view text) {
 }
 
 // Throws unless `next` can be the step after `line`, and passes on what only a first line says.
-void join(Line& line, Line& next) {
+void join(TraceLine& line, TraceLine& next) {
   const TraceStep& step = line.step;
   if (line.terminal == true) {
     throw UsageError(
@@ -207,7 +207,7 @@ class TraceReader::Lines {
     return &current_.step;
   }
 
-  [[nodiscard]] const Line& current() const { return current_; }
+  [[nodiscard]] const TraceLine& current() const { return current_; }
 
   [[noreturn]] void refuse(std::size_t line, std::string_view cause) const {
     throw UsageError(fmt::format("{}:{}: {}", file_, line, cause));
@@ -242,12 +242,12 @@ class TraceReader::Lines {
   }
 
   // Adds the line to the current episode, or starts a new one with it.
-  void place(Line& line) {
+  void place(TraceLine& line) {
     const std::pair name(line.origin.cell, line.step.episode);
     // Traces joined end to end may repeat an episode. Its step number then starts again.
     const bool again = line.number == 0 && current_.terminal.has_value();
     if (!recent_.empty() && recent_.back() == name && !again) return join(current_, line);
-    if (line.number > 1 || (!again && std::ranges::count(recent_, name) > 0)) {
+    if (line.number > 1 || (!again && std::ranges::contains(recent_, name))) {
       throw UsageError(fmt::format(
           "this is not the start of episode {}; an episode's lines must be together and in order",
           line.step.episode));
@@ -260,8 +260,8 @@ class TraceReader::Lines {
   std::unique_ptr<char[]> text_ = std::make_unique_for_overwrite<char[]>(kMaxLineBytes + 1);
   std::ifstream stream_;
   std::size_t count_ = 0;
-  Line current_;
-  std::optional<Line> ahead_;
+  TraceLine current_;
+  std::optional<TraceLine> ahead_;
   std::deque<std::pair<std::uint64_t, std::string>> recent_;
 };
 

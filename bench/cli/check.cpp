@@ -3,6 +3,7 @@
 #include "fogbench/bench/check/check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -37,7 +38,7 @@ Subject subject_named(const std::string& text) {
   for (const SolverEntry* entry : Registry<SolverEntry>::entries()) {
     solvers.push_back(entry->about.name);
   }
-  if (std::ranges::count(solvers, Spec(text).name) > 0) {
+  if (std::ranges::contains(solvers, Spec(text).name)) {
     Registry<SolverEntry>::configure(text);
     return solver_subject(text);
   }
@@ -54,11 +55,11 @@ std::vector<Subject> subjects_in_plugins() {
   std::vector<Subject> subjects;
   for (const Plugin& plugin : loaded_plugins()) {
     for (const std::string& text : Registry<DomainEntry>::examples()) {
-      if (std::ranges::count(plugin.domains, Spec(text).name) == 0) continue;
+      if (!std::ranges::contains(plugin.domains, Spec(text).name)) continue;
       subjects.push_back(domain_subject(text));
     }
     for (const std::string& text : Registry<SolverEntry>::examples()) {
-      if (std::ranges::count(plugin.solvers, Spec(text).name) == 0) continue;
+      if (!std::ranges::contains(plugin.solvers, Spec(text).name)) continue;
       subjects.push_back(solver_subject(text));
     }
   }

@@ -13,15 +13,14 @@ namespace fogbench {
 namespace {
 
 // A figure that this model does not have is null, and the user is told why, once.
-class Figures {
+class Inspection {
  public:
   template <class Compute>
   Json or_null(Compute compute) {
     try {
       return compute();
     } catch (const UsageError& error) {
-      if (std::ranges::count(reasons_, error.what()) == 0)
-        tell(reasons_.emplace_back(error.what()));
+      if (!std::ranges::contains(reasons_, error.what())) tell(reasons_.emplace_back(error.what()));
       return nullptr;
     }
   }
@@ -42,7 +41,7 @@ class InspectCommand final : public Command {
     const Tabulation& tabulation = model->tabulation();
     const Tabular& table = tabulation.dynamics();
     const Space& observations = model->info().observations;
-    Figures figures;
+    Inspection figures;
     Json result = {{"domain", domain_},
                    {"states", table.states},
                    {"actions", table.actions},

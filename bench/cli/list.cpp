@@ -1,6 +1,7 @@
 // fogbench list: what the registries hold, and which solvers fit which domains.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,7 @@
 // Finds the command, reads its flags with CLI11, and turns exceptions into exit statuses.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -54,7 +54,7 @@ class ScaleCommand final : public Command {
     flags.text("--out", "DIR", folder_, "For the results and plots (default: results/scale-N)");
     flags.list("--only", "Some of filter, search, return and simulated", [this](auto words) {
       for (const std::string& word : words) {
-        if (std::ranges::count(kParts, word) == 0) throw_unknown_name("part", word, kParts);
+        if (!std::ranges::contains(kParts, word)) throw_unknown_name("part", word, kParts);
       }
       parts_ = std::move(words);
     });
@@ -106,7 +106,7 @@ class ScaleCommand final : public Command {
 
  private:
   [[nodiscard]] bool wants(std::string_view part) const {
-    return parts_.empty() || std::ranges::count(parts_, part) > 0;
+    return parts_.empty() || std::ranges::contains(parts_, part);
   }
 
   void choose_experiments() {

@@ -1,5 +1,7 @@
 // fogbench solve: an offline policy, with bounds on the optimal value and their course over time.
 
+#include <fmt/ranges.h>
+
 #include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 

@@ -113,7 +113,7 @@ void best_vector(benchmark::State& state, int vectors, bool in_lanes) {
   count_work(state, 1, sizeof(float) * vectors * kStates);
 }
 
-void add_benchmarks() {
+void add_advice_family() {
   for (const bool in_lanes : {true, false}) {
     const std::string_view kind = in_lanes ? "lanes" : "plain";
     for (const std::size_t actions : {5, 20}) {
@@ -140,7 +140,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kAdvice({{.name = "advice", .summary = "Suggestions as observations"},
-                                      add_benchmarks});
+                                      add_advice_family});
 
 }  // namespace
 }  // namespace fogbench::advice

@@ -62,7 +62,7 @@ void roll_out(benchmark::State& state, const Model& model, PolicyId policy, std:
                           static_cast<std::int64_t>(sizeof(Cell) * model.info().state_width));
 }
 
-void add_benchmarks() {
+void add_domains_family() {
   for (const std::string& domain : Registry<DomainEntry>::examples()) {
     const std::shared_ptr<const Model> model = Domain(domain).model();
     for (const auto& [kind, width] : {std::pair{"lanes", kLanes}, std::pair{"plain", 1UL}}) {
@@ -77,7 +77,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kDomains({{.name = "domains", .summary = "Steps and rollouts"},
-                                       add_benchmarks});
+                                       add_domains_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -127,7 +127,7 @@ void add_update(const std::string& name, std::size_t count, std::size_t filters)
                 [=](auto& state) { update_plain(state, count, filters); });
 }
 
-void add_benchmarks() {
+void add_filter_family() {
   add_stage("propagate", 2, &Stages::propagate, &PlainFilter::propagate);
   add_stage("likelihood", 2, &Stages::likelihood, [](PlainFilter& plain) { plain.likelihood(0); });
   add_stage("normalise", 2, &Stages::normalise, &PlainFilter::normalise);
@@ -137,7 +137,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kFilter({{.name = "filter", .summary = "Particle filters"},
-                                      add_benchmarks});
+                                      add_filter_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -88,7 +88,7 @@ void projection(benchmark::State& state, int width) {
   count_work(state, kRows, 2 * sizeof(double) * width);
 }
 
-void add_benchmarks() {
+void add_markov_family() {
   for (const std::string domain : {"tmaze", "tag", "rocksample"}) {
     add_kernel("discounted", domain, 1, value_and_gradient<DiscountedReturn>);
     add_kernel("average", domain, 1, value_and_gradient<AverageReward>);
@@ -112,7 +112,7 @@ void add_benchmarks() {
 
 const Registered<MicroEntry> kMarkov(
     {{.name = "markov", .summary = "Exact values, gradients and discrepancies of controllers"},
-     add_benchmarks});
+     add_markov_family});
 
 }  // namespace
 }  // namespace fogbench::markov

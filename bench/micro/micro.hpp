@@ -1,7 +1,8 @@
 #pragma once
 
 // A family of microbenchmarks is one file in this folder, which registers itself:
-//   const Registered<MicroEntry> kRandom({{.name = "random", .summary = "..."}, add_benchmarks});
+//   const Registered<MicroEntry> kRandom({{.name = "random", .summary = "..."},
+//   add_random_family});
 // Names read family/variant/KIND/key:value, where KIND is `lanes` for fogbench's kernel and `plain`
 // for the ordinary loop that it is measured against.
 

@@ -56,7 +56,7 @@ void time_ppo(benchmark::State& state, Job job) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kSide * kSide));
 }
 
-void add_benchmarks() {
+void add_networks_family() {
   if (!learnt::has_networks()) return;
   for (const std::string_view method : {learnt::kBetaZero, learnt::kGammaZero}) {
     const auto add = [&](std::string_view name, Job job, std::size_t count) {
@@ -72,7 +72,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kNetworks({{.name = "networks", .summary = "Neural networks"},
-                                        add_benchmarks});
+                                        add_networks_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -65,7 +65,7 @@ void best_matrix(benchmark::State& state, bool plain) {
   count_work(state, kStates * matrices.size(), sizeof(double));
 }
 
-void add_benchmarks() {
+void add_objectives_family() {
   for (const std::size_t objectives : {2, 3}) {
     add_benchmark(fmt::format("objectives/hypervolume/objectives:{}", objectives),
                   [=](auto& state) { measure(state, objectives); });
@@ -77,7 +77,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kObjectives(
-    {{.name = "objectives", .summary = "Fronts and alpha matrices"}, add_benchmarks});
+    {{.name = "objectives", .summary = "Fronts and alpha matrices"}, add_objectives_family});
 
 }  // namespace
 }  // namespace fogbench::objectives

@@ -41,7 +41,7 @@ void add_distribution(const std::string& name, Draw draw, Distribution distribut
   });
 }
 
-void add_benchmarks() {
+void add_random_family() {
   add_distribution<std::uint32_t>(
       "bits", [](Draws<Wide> draw) { return draw.bits(); }, [](auto& engine) { return engine(); });
   add_distribution<std::int32_t>(
@@ -56,7 +56,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kRandom({{.name = "random", .summary = "Random streams"},
-                                      add_benchmarks});
+                                      add_random_family});
 
 }  // namespace
 }  // namespace fogbench

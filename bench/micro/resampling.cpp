@@ -57,7 +57,7 @@ void run(benchmark::State& state, Resampler resampler, bool plain, std::size_t c
   count_work(state, count, sizeof(Cell) + (plain ? sizeof(double) : sizeof(float)));
 }
 
-void add_benchmarks() {
+void add_resampling_family() {
   for (std::size_t scheme = 0; scheme < kResamplerNames.size(); ++scheme) {
     for (const int spread : {0, 1, 8}) {
       for (const std::size_t count : {1'000, 100'000, 10'000'000}) {
@@ -75,7 +75,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kResample({{.name = "resample", .summary = "Resamplers"},
-                                        add_benchmarks});
+                                        add_resampling_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -24,10 +24,10 @@ const std::string kRockRules = R"(
 const std::string kMazeRules = "move(X) :- not behind(X), not sees_ghost(X).";
 
 // With no rules it is the domain's `preferred`; with "teacher", its relational teacher.
-void roll_out(benchmark::State& state, std::string_view domain, const std::string& rules) {
-  constexpr std::size_t kLanes = 64;
+void roll_out_rules(benchmark::State& state, std::string_view domain, const std::string& rules) {
+  constexpr std::size_t kRollouts = 64;
   const auto inner = Domain(domain).model();
-  const Crowd starts(*inner, kLanes);
+  const Crowd starts(*inner, kRollouts);
   Row history(inner->info().history_width);
   std::unique_ptr<symbolic::RuledModel> ruled;
   if (!rules.empty()) {
@@ -41,13 +41,13 @@ void roll_out(benchmark::State& state, std::string_view domain, const std::strin
   }
   const Model& model = ruled ? *ruled : *inner;
   const PolicyId policy = model.policy(ruled ? symbolic::kRulesPolicy : "preferred");
-  const Row limits(kLanes, model.info().horizon);
-  std::vector<float> returns(kLanes);
+  const Row limits(kRollouts, model.info().horizon);
+  std::vector<float> returns(kRollouts);
   std::uint64_t steps = 0;
   while (state.KeepRunning()) {
     steps += model.rollout(
         policy, {starts.states.view(), repeated(history), limits.data(), {returns.data(), 0, 1}},
-        kLanes, {Stream(steps)});
+        kRollouts, {Stream(steps)});
   }
   state.SetItemsProcessed(static_cast<std::int64_t>(steps));
 }
@@ -60,10 +60,10 @@ void learn(benchmark::State& state, std::string_view method, std::string_view te
   state.SetItemsProcessed(state.iterations());
 }
 
-void add_benchmarks() {
+void add_rules_family() {
   const auto add_rollout = [](const char* domain, const char* name, const std::string& rules) {
     add_benchmark(fmt::format("rules/rollout/{}/{}", domain, name),
-                  [=](auto& state) { roll_out(state, domain, rules); });
+                  [=](auto& state) { roll_out_rules(state, domain, rules); });
   };
   for (const auto& [domain, rules] :
        {std::pair("rocksample:size=20", kRockRules), std::pair("pocman", kMazeRules)}) {
@@ -82,7 +82,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kRules({{.name = "rules", .summary = "Evaluating and learning rules"},
-                                     add_benchmarks});
+                                     add_rules_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -23,7 +23,7 @@ void decide(benchmark::State& state, const Setting& setting) {
                                               benchmark::Counter::kIsRate};
 }
 
-void add_benchmarks() {
+void add_solvers_family() {
   for (const DomainEntry* domain : Registry<DomainEntry>::entries()) {
     const std::shared_ptr<const Model> model = Domain(domain->about.name).model();
     for (const std::string& solver : Registry<SolverEntry>::examples()) {
@@ -43,7 +43,7 @@ void add_benchmarks() {
 }
 
 const Registered<MicroEntry> kSolvers({{.name = "solvers", .summary = "Whole decisions"},
-                                       add_benchmarks});
+                                       add_solvers_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -110,7 +110,7 @@ void backups(benchmark::State& state, const std::string& domain) {
   state.SetItemsProcessed(state.iterations() * kBackups);
 }
 
-void add_benchmarks() {
+void add_tabular_family() {
   for (const int states : {64, 1024}) {
     for (const int filters : {1, 256}) {
       const auto name = [&](std::string_view kind) {
@@ -130,7 +130,7 @@ void add_benchmarks() {
 
 const Registered<MicroEntry> kTabular({{.name = "tabular",
                                         .summary = "The exact Bayes filter and sarsop's backups"},
-                                       add_benchmarks});
+                                       add_tabular_family});
 
 }  // namespace
 }  // namespace fogbench

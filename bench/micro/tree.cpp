@@ -55,15 +55,15 @@ void select_actions(benchmark::State& state, bool plain, std::size_t actions, st
   count_work(state, kChoices, actions * (sizeof(Tally) + sizeof(std::uint32_t)));
 }
 
-constexpr std::size_t kActions = 4;
+constexpr std::size_t kNodeActions = 4;
 constexpr std::size_t kWave = 64;
 constexpr std::size_t kWaves = 1024;
 constexpr std::size_t kWavesPerMerge = 8;
 
 template <Sharing S>
 void back_up(benchmark::State& state, int threads, bool deferred) {
-  const Row all = {(1U << kActions) - 1};
-  Tree tree(1 << 20, kActions, 0);
+  const Row all = {(1U << kNodeActions) - 1};
+  Tree tree(1 << 20, kNodeActions, 0);
   std::deque<Climber<S>> climbers;
   for (int thread = 0; thread < threads; ++thread) climbers.emplace_back(tree, ClimbSettings());
   Team team(threads);
@@ -72,7 +72,7 @@ void back_up(benchmark::State& state, int threads, bool deferred) {
     team.run(threads, [&](std::size_t index, int /*member*/) {
       for (std::size_t wave = 1; wave <= kWaves; ++wave) {
         for (Cell lane = 0; lane < kWave; ++lane) {
-          climbers[index].record({tree.root(), lane % Cell{kActions}, deferred, true},
+          climbers[index].record({tree.root(), lane % Cell{kNodeActions}, deferred, true},
                                  static_cast<float>(lane));
         }
         if (wave % kWavesPerMerge == 0) climbers[index].merge();
@@ -84,13 +84,13 @@ void back_up(benchmark::State& state, int threads, bool deferred) {
 
 void back_up_under_mutex(benchmark::State& state, int threads) {
   std::mutex mutex;
-  std::array<std::pair<double, double>, kActions> means{};
+  std::array<std::pair<double, double>, kNodeActions> means{};
   Team team(threads);
   while (state.KeepRunning()) {
     team.run(threads, [&](std::size_t /*index*/, int /*member*/) {
       for (std::size_t lane = 0; lane < kWaves * kWave; ++lane) {
         const std::scoped_lock lock(mutex);
-        auto& [mean, count] = means[lane % kActions];
+        auto& [mean, count] = means[lane % kNodeActions];
         mean += (static_cast<double>(lane % kWave) - mean) / ++count;
       }
     });
@@ -99,7 +99,7 @@ void back_up_under_mutex(benchmark::State& state, int threads) {
   count_work(state, threads * kWaves * kWave, sizeof(means[0]));
 }
 
-void add_benchmarks() {
+void add_tree_family() {
   for (const std::size_t actions : {5, 16, 100, 625}) {
     for (const std::size_t arms : {2'000, 200'000, 20'000'000}) {
       for (const bool plain : {false, true}) {
@@ -123,7 +123,7 @@ void add_benchmarks() {
   }
 }
 
-const Registered<MicroEntry> kTree({{.name = "tree", .summary = "Search trees"}, add_benchmarks});
+const Registered<MicroEntry> kTree({{.name = "tree", .summary = "Search trees"}, add_tree_family});
 
 }  // namespace
 }  // namespace fogbench

@@ -1,6 +1,7 @@
 #include "fogbench/bench/replay/recorded.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

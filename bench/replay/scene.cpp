@@ -1,6 +1,7 @@
 #include "fogbench/bench/replay/scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>

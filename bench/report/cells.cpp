@@ -1,6 +1,7 @@
 #include "fogbench/bench/report/cells.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,7 @@
 #include "fogbench/bench/report/csv.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
@@ -15,7 +16,7 @@ std::string text_field(std::string_view text) {
   std::string field = "\"";
   bool at_start = true;
   for (const char letter : printable(text)) {
-    if (at_start && kFormulaStarts.find(letter) != std::string_view::npos) field += '\'';
+    if (at_start && kFormulaStarts.contains(letter)) field += '\'';
     field.append(letter == '"' ? 2 : 1, letter);
     // Where the decimal mark is a comma, spreadsheets start a new cell at a semicolon.
     at_start = letter == ';' || (at_start && (letter == ' ' || letter == '"'));

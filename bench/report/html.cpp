@@ -40,11 +40,11 @@ img { background: white; padding: 0.5rem; box-sizing: border-box; max-width: 100
 <h1>fogbench report</h1>
 )";
 
-std::string escaped(std::string_view text) {
+std::string html_escaped(std::string_view text) {
   constexpr std::string_view kSpecial = R"(&<>"')";
   std::string safe;
   for (const char letter : printable(text)) {
-    const bool special = kSpecial.find(letter) != std::string_view::npos;
+    const bool special = kSpecial.contains(letter);
     safe += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return safe;
@@ -64,16 +64,16 @@ std::string section_of(const Document::Section& section) {
   std::string text = fmt::format(
       "<h2 id=\"{}\">{}</h2>\n<p class=\"caption\">{}</p>\n<div class=\"wide\" tabindex=\"0\">"
       "<table>\n<thead><tr>",
-      section.name, escaped(section.title), escaped(section.caption));
+      section.name, html_escaped(section.title), html_escaped(section.caption));
   for (std::size_t column = 0; column < section.headings.size(); ++column) {
-    text +=
-        fmt::format("<th scope=\"col\"{}>{}</th>", kind(column), escaped(section.headings[column]));
+    text += fmt::format("<th scope=\"col\"{}>{}</th>", kind(column),
+                        html_escaped(section.headings[column]));
   }
   text += "</tr></thead>\n<tbody>\n";
   for (const auto& row : section.rows) {
     text += "<tr>";
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string shown = escaped(row[column].text);
+      const std::string shown = html_escaped(row[column].text);
       text += fmt::format("<td{}>{}</td>", kind(column),
                           row[column].bold ? "<b>" + shown + "</b>" : shown);
     }
@@ -85,7 +85,7 @@ std::string section_of(const Document::Section& section) {
 std::string figure_of(const Document::Plot& plot) {
   return fmt::format(
       "<h2 id=\"{0}\">{1}</h2>\n<img alt=\"{1}\" src=\"data:image/svg+xml;base64,{2}\">\n",
-      plot.name, escaped(plot.title), base64(plot.svg));
+      plot.name, html_escaped(plot.title), base64(plot.svg));
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ std::string as_html(const Document& document) {
   std::string links;
   std::string body;
   const auto add = [&](const auto& part, const std::string& text) {
-    links += fmt::format("<a href=\"#{}\">{}</a>\n", part.name, escaped(part.title));
+    links += fmt::format("<a href=\"#{}\">{}</a>\n", part.name, html_escaped(part.title));
     body += text;
   };
   for (const Document::Section& section : document.headlines) add(section, section_of(section));
@@ -104,12 +104,12 @@ std::string as_html(const Document& document) {
 
   std::string notes;
   for (const std::string& note : document.notes) {
-    notes += "<p class=\"note\">" + escaped(note) + "</p>\n";
+    notes += "<p class=\"note\">" + html_escaped(note) + "</p>\n";
   }
   return fmt::format(
       "<!DOCTYPE html><!-- {} -->\n{}<p class=\"caption\">{}</p>\n<nav>\n{}</nav>\n{}{}</body>\n"
       "</html>\n",
-      kReportMark, kHead, escaped(document.origin), links, notes, body);
+      kReportMark, kHead, html_escaped(document.origin), links, notes, body);
 }
 
 }  // namespace fogbench

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
@@ -73,7 +74,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 38> kSpellin
      {"≤", R"($\leq$)"},
      {"≥", R"($\geq$)"}}};
 
-std::string escaped(std::string_view text) {
+std::string latex_escaped(std::string_view text) {
   const std::string shown = printable(text);
   std::string safe;
   for (std::string_view rest = shown; !rest.empty();) {
@@ -88,14 +89,14 @@ std::string escaped(std::string_view text) {
 
 std::string tabular(const Document::Section& section, Rows rows) {
   std::vector<std::string> entries(section.headings.size());
-  std::ranges::transform(section.headings, entries.begin(), escaped);
+  std::ranges::transform(section.headings, entries.begin(), latex_escaped);
   std::string text = fmt::format("\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
                                  std::string(section.text_columns, 'l'),
                                  std::string(entries.size() - section.text_columns, 'r'),
                                  fmt::join(entries, " & "));
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      std::string shown = escaped(row[column].text);
+      std::string shown = latex_escaped(row[column].text);
       if (column >= section.text_columns) boost::replace_all(shown, "-{}", "$-$");
       entries[column] = row[column].bold ? "\\textbf{\\boldmath " + shown + '}' : shown;
     }
@@ -108,17 +109,19 @@ std::string tabular(const Document::Section& section, Rows rows) {
 
 std::string as_latex(const Document::Section& section, const std::vector<std::string>& notes) {
   std::string text = fmt::format("% {}. It needs booktabs.\n% {}\n", kReportMark, section.caption);
-  for (const std::string& note : notes) text += "% Note: " + escaped(note) + '\n';
+  for (const std::string& note : notes) text += "% Note: " + latex_escaped(note) + '\n';
   return text + tabular(section, section.rows);
 }
 
 std::string as_latex(const Document& document) {
-  std::string text = fmt::format("% {}\n{}{}\n", kReportMark, kPreamble, escaped(document.origin));
+  std::string text =
+      fmt::format("% {}\n{}{}\n", kReportMark, kPreamble, latex_escaped(document.origin));
   for (const std::string& note : document.notes) {
-    text += "\n\\smallskip\\textbf{Note:} " + escaped(note) + '\n';
+    text += "\n\\smallskip\\textbf{Note:} " + latex_escaped(note) + '\n';
   }
   for (const Document::Section& section : document.sections()) {
-    text += fmt::format("\n\\subsection*{{{}}}\n{}\n", section.title, escaped(section.caption));
+    text +=
+        fmt::format("\n\\subsection*{{{}}}\n{}\n", section.title, latex_escaped(section.caption));
     for (Rows rows = section.rows; !rows.empty();) {
       const std::size_t count = std::min(rows.size(), kRowsOnAPage);
       text += "\\fitted{" + tabular(section, rows.first(count)) + "}\n";
@@ -129,7 +132,7 @@ std::string as_latex(const Document& document) {
     text += fmt::format(
         "\n\\subsection*{{{}}}\n\\includegraphics[width=\\linewidth,height=0.6\\textheight,"
         "keepaspectratio]{{{}.pdf}}\n",
-        escaped(plot.title), plot.name);
+        latex_escaped(plot.title), plot.name);
   }
   return text + "\\end{document}\n";
 }

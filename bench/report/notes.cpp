@@ -1,6 +1,7 @@
 #include "fogbench/bench/report/notes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

@@ -1,6 +1,7 @@
 #include "fogbench/bench/report/sweeps.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>

@@ -1,6 +1,7 @@
 #include "fogbench/bench/scale/scale_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

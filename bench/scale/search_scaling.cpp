@@ -47,7 +47,7 @@ SearchScaling::SearchScaling(Setting setting, std::vector<std::string> schemes, 
   std::erase(valid, "none");
   if (schemes_.empty()) schemes_ = valid;
   for (const std::string& scheme : schemes_) {
-    if (std::ranges::count(valid, scheme) == 0) throw_unknown_name("scheme", scheme, valid);
+    if (!std::ranges::contains(valid, scheme)) throw_unknown_name("scheme", scheme, valid);
     if ((scheme == "root" || scheme == "tree") && find_option(about, "interleave") != nullptr) {
       interleaved_schemes_.push_back(scheme);
     }
@@ -56,7 +56,7 @@ SearchScaling::SearchScaling(Setting setting, std::vector<std::string> schemes, 
 
 Setting SearchScaling::with(const std::string& scheme, int threads) const {
   Setting setting = setting_;
-  setting.solver += setting.solver.find(':') == std::string::npos ? ':' : ',';
+  setting.solver += setting.solver.contains(':') ? ',' : ':';
   setting.solver += "parallel=" + scheme;
   setting.threads = threads;
   return setting;

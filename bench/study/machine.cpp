@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The number that is a file's word at `position`, if there is such a file and number.
-std::optional<double> number_in(const fs::path& file, int position = 0) {
+std::optional<double> number_in_file(const fs::path& file, int position = 0) {
   std::ifstream stream(file);
   std::string word;
   for (int index = 0; index <= position; ++index) stream >> word;
@@ -45,10 +45,10 @@ void read_cpu_kind(const fs::path& root, Machine& machine) {
 
 Cpu read_cpu(const fs::path& root, int id) {
   const fs::path folder = root / fmt::format("sys/devices/system/cpu/cpu{}", id);
-  Cpu cpu{
-      .id = id,
-      .package = static_cast<int>(number_in(folder / "topology/physical_package_id").value_or(0)),
-      .core = static_cast<int>(number_in(folder / "topology/core_id").value_or(id))};
+  Cpu cpu{.id = id,
+          .package =
+              static_cast<int>(number_in_file(folder / "topology/physical_package_id").value_or(0)),
+          .core = static_cast<int>(number_in_file(folder / "topology/core_id").value_or(id))};
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
     const std::string name = entry.path().filename();
@@ -60,11 +60,11 @@ Cpu read_cpu(const fs::path& root, int id) {
 
 // One control group's limit, in the files of version 2 or of version 1.
 std::optional<double> group_quota(const fs::path& group) {
-  auto time = number_in(group / "cpu.max");
-  auto period = number_in(group / "cpu.max", 1);
+  auto time = number_in_file(group / "cpu.max");
+  auto period = number_in_file(group / "cpu.max", 1);
   if (!period) {
-    time = number_in(group / "cpu.cfs_quota_us");
-    period = number_in(group / "cpu.cfs_period_us");
+    time = number_in_file(group / "cpu.cfs_quota_us");
+    period = number_in_file(group / "cpu.cfs_period_us");
   }
   if (!time || !period || *time <= 0 || *period <= 0) return std::nullopt;
   return *time / *period;

@@ -16,7 +16,7 @@ bool has_mark(const fs::path& file, std::string_view mark) {
   constexpr std::size_t kLongestStart = 1 << 16;
   std::string start(kLongestStart, '\0');
   std::ifstream(file).getline(start.data(), kLongestStart);
-  return start.find(mark) != std::string::npos;
+  return start.contains(mark);
 }
 
 void prepare_to_replace(const fs::path& file, std::string_view mark) {

@@ -66,14 +66,14 @@ class Arrivals {
     const std::vector<const Entry*>& all = Registry<Entry>::entries();
     std::vector<std::string> added;
     for (const Entry* entry : all) {
-      if (std::ranges::count(before_, entry) > 0) continue;
+      if (std::ranges::contains(before_, entry)) continue;
       const std::string& name = added.emplace_back(entry->about.name);
       const auto same_name = [&](const Entry* other) { return other->about.name == name; };
       if (std::ranges::count_if(all, same_name) > 1) {
         throw UsageError(fmt::format("{} adds the {} '{}', but there is one of that name already",
                                      file, Entry::kKind, name));
       }
-      if (name.empty() || name.find(':') != std::string::npos) {
+      if (name.empty() || name.contains(':')) {
         throw UsageError(fmt::format("{} adds the {} '{}', but a name is a word with no colon",
                                      file, Entry::kKind, name));
       }
@@ -94,7 +94,7 @@ Json record_of(const Plugin& plugin) {
 }
 
 bool provides(const Json& record, std::string_view kind, const Json& name) {
-  return std::ranges::count(record.at(fmt::format("{}s", kind)), name) > 0;
+  return std::ranges::contains(record.at(fmt::format("{}s", kind)), name);
 }
 
 // Whether a loaded plug-in has any of this one's names, as a moved or rebuilt file would.
@@ -139,7 +139,7 @@ void load_plugin(const fs::path& file) {
   const std::string bytes = read_file(file, kMaxPluginBytes);
   const std::string name = file.string();
   Plugin plugin{.path = fs::weakly_canonical(fs::absolute(file)), .checksum = checksum_of(bytes)};
-  if (std::ranges::count(plugins(), plugin.checksum, &Plugin::checksum) > 0) return;
+  if (std::ranges::contains(plugins(), plugin.checksum, &Plugin::checksum)) return;
   require_our_stamp(bytes, name);
 
   const Arrivals<DomainEntry> domains;

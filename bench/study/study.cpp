@@ -84,7 +84,7 @@ void Study::add(StudyCell cell) {
   cell.give_labels();
   const Setting& setting = cell.setting;
   // These need no model, so a slip in the last cell is not kept waiting behind slow ones.
-  if (setting.domain.find(':') != std::string::npos) {
+  if (setting.domain.contains(':')) {
     with_origin(cell.domain_origin, [&] { return Domain(setting.domain); });
   }
   with_origin(cell.solver_origin, [&] {
@@ -139,6 +139,7 @@ Json resolve_cells(const Study& study) {
                      {"solver_label", cell.solver_label},
                      {"resolved", resolved}});
     if (!cell.swept.empty()) cells.back()["sweep"] = sweep_of(cell);
+    for (const auto& [name, level] : cell.marks) cells.back()["marks"][name] = level;
   }
   // As they will read back from the manifest, even if a path is not UTF-8.
   return Json::parse(to_line(cells));

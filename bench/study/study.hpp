@@ -19,6 +19,9 @@ struct SweptOption {
   OptionValue value;
 };
 
+// Named returns that a domain's plot shows as level lines, such as published ones.
+using Marks = std::vector<std::pair<std::string, double>>;
+
 // One line of the results: a setting under a budget, for some episodes.
 struct StudyCell {
   Setting setting;
@@ -34,6 +37,7 @@ struct StudyCell {
   std::vector<SweptOption> swept = {};
   std::string unswept_domain_label = {};
   std::string unswept_solver_label = {};
+  Marks marks = {};
 
   // Fills in the labels that are empty.
   void give_labels();

@@ -1,6 +1,7 @@
 #include "fogbench/bench/study/study_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "fogbench/bench/study/sweep.hpp"
 #include "fogbench/bench/study/text.hpp"
 #include "fogbench/kernels/error.hpp"
+#include "fogbench/kernels/numbers.hpp"
 #include "fogbench/kernels/team.hpp"
 
 namespace fogbench {
@@ -37,6 +39,7 @@ struct Entry {
   bool has_own_budgets = false;
   std::vector<int> threads = {1};
   std::vector<Sweep> sweeps;
+  Marks marks;
 };
 
 // A number, a text or a truth value, as it would be written on the command line.
@@ -73,8 +76,9 @@ class StudyReader {
 
     Entry shared;
     read_settings(top, shared);
-    const auto domains = entries(top, "domain", shared,
-                                 {"domain", "label", "horizon", "episodes", "budgets", "sweep"});
+    const auto domains =
+        entries(top, "domain", shared,
+                {"domain", "label", "horizon", "episodes", "budgets", "sweep", "marks"});
     const auto solvers = entries(top, "solver", shared,
                                  {"solver", "label", "budgets", "threads", "belief", "sweep"});
     for (const Entry& domain : domains) {
@@ -103,9 +107,9 @@ class StudyReader {
 
   void check_keys(const toml::table& table, std::string_view owner, Keys valid) const {
     for (const auto& [key, node] : table) {
-      if (std::ranges::count(valid, key.str()) > 0) continue;
+      if (std::ranges::contains(valid, key.str())) continue;
       // In TOML a [[table]] runs on to the next one, or to the end of the file.
-      const bool is_late = !table.is_inline() && std::ranges::count(kStudyKeys, key.str()) > 0;
+      const bool is_late = !table.is_inline() && std::ranges::contains(kStudyKeys, key.str());
       fail(node,
            fmt::format("{} has no key '{}'; {}its keys are {}", owner, key.str(),
                        is_late ? "put the study's own keys above the first table, or else " : "",
@@ -163,7 +167,7 @@ class StudyReader {
         const auto asked = static_cast<int>(integer(*item, "threads", 1, kMaxThreads));
         const int count = std::min(asked, most_threads_);
         // The cap may bring several counts down to one.
-        if (std::ranges::count(entry.threads, count) == 0) entry.threads.push_back(count);
+        if (!std::ranges::contains(entry.threads, count)) entry.threads.push_back(count);
       }
     }
   }
@@ -190,6 +194,25 @@ class StudyReader {
     }
   }
 
+  [[nodiscard]] Marks read_marks(const toml::node& node) const {
+    constexpr std::size_t kMostMarks = 12;
+    if (!node.is_table() || node.as_table()->size() > kMostMarks) {
+      fail(node, fmt::format("marks is a table of up to {} returns, such as marks = {{ \"Best "
+                             "known\" = 21.5 }}",
+                             kMostMarks));
+    }
+    Marks marks;
+    for (const auto& [name, value] : *node.as_table()) {
+      const std::optional<double> level = parse_number(spelling_of(value).value_or(""));
+      if (!level) {
+        fail(value, fmt::format("the mark '{}' must be a number; a name with a dot needs quotes",
+                                name.str()));
+      }
+      marks.emplace_back(name.str(), *level);
+    }
+    return marks;
+  }
+
   // The list under "domains" or "solvers". Each item is its text, or a table with these keys.
   [[nodiscard]] std::vector<Entry> entries(const toml::table& top, const std::string& kind,
                                            const Entry& shared, Keys keys) const {
@@ -207,6 +230,7 @@ class StudyReader {
         if (const auto* sweep = table->get("sweep")) {
           read_sweeps(*sweep, kind == "domain" ? Of::kDomain : Of::kSolver, entry.sweeps);
         }
+        if (const auto* marks = table->get("marks")) entry.marks = read_marks(*marks);
         name = table->get(kind);
         if (name == nullptr) fail(*item, fmt::format("this table needs {} = \"...\"", kind));
       }
@@ -238,7 +262,8 @@ class StudyReader {
                             .domain_label = domain.label,
                             .solver_label = solver.label,
                             .domain_origin = domain.origin,
-                            .solver_origin = solver.origin};
+                            .solver_origin = solver.origin,
+                            .marks = domain.marks};
     for (StudyCell& cell : swept_cells(unswept, sweeps)) {
       for (const int threads : solver.threads) {
         cell.setting.threads = threads;

@@ -129,6 +129,7 @@ class Summarizer {
     for (const char* key : {"id", "domain_label", "solver_label", "belief", "resolved"}) {
       cell[key] = planned.at(key);
     }
+    if (planned.contains("marks")) cell["marks"] = planned["marks"];
   }
 
   // Cells of one domain are read against each other, so they are marked together.

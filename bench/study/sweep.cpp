@@ -15,10 +15,10 @@ using Of = SweptOption::Of;
 // Adds the option to `text`, and returns its value as the entry reads it.
 template <class Entry>
 OptionValue set_option(std::string& text, const std::string& name, const std::string& value) {
-  if ((name + value).find(',') != std::string::npos) {
+  if ((name + value).contains(',')) {
     throw UsageError("a sweep's values are a list, such as [1, 2], and none may hold a comma");
   }
-  text += fmt::format("{}{}={}", text.find(':') == std::string::npos ? ':' : ',', name, value);
+  text += fmt::format("{}{}={}", text.contains(':') ? ',' : ':', name, value);
   const Options options = Registry<Entry>::configure(text).options;
   const auto set =
       std::ranges::find(options.values(), name, &std::pair<std::string, OptionValue>::first);

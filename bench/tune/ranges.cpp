@@ -1,6 +1,7 @@
 #include "fogbench/bench/tune/ranges.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -19,14 +20,14 @@ namespace {
 using Kind = OptionSpec::Kind;
 
 std::string with_option(const std::string& solver, const Range& range, const std::string& value) {
-  const char joint = solver.find(':') == std::string::npos ? ':' : ',';
+  const char joint = solver.contains(':') ? ',' : ':';
   return fmt::format("{}{}{}={}", solver, joint, range.option, value);
 }
 
 // Even as "auto", which Options does not count as given.
 bool is_written(const std::string& solver, const std::string& option) {
   const std::string written = boost::erase_all_copy(',' + std::string(Spec(solver).options), " ");
-  return written.find(',' + option + '=') != std::string::npos;
+  return written.contains(',' + option + '=');
 }
 
 std::optional<Range> described(const OptionSpec& spec, const Json& usual) {

@@ -94,7 +94,7 @@ Json rounds_of(const Halving& halving, const std::vector<std::string>& solvers) 
 
 void require_used(const Range& asked, const std::vector<std::vector<Range>>& ranges) {
   for (const std::vector<Range>& own : ranges) {
-    if (std::ranges::count(own, asked.option, &Range::option) > 0) return;
+    if (std::ranges::contains(own, asked.option, &Range::option)) return;
   }
   throw UsageError(fmt::format(
       "--range: no solver has an option '{}' that its text leaves open; see 'fogbench list'",

@@ -144,7 +144,7 @@ class LaserTag {
  private:
   [[nodiscard]] bool is_free(const Point<>& point) const {
     return point.x >= 0 && point.x < kColumns && point.y >= 0 && point.y < kRows &&
-           std::ranges::count(obstacles_.cells, point) == 0;
+           !std::ranges::contains(obstacles_.cells, point);
   }
 
   template <class L>

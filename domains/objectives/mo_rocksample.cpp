@@ -8,7 +8,7 @@
 namespace fogbench::rocksample {
 namespace {
 
-std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+std::shared_ptr<const Model> make_mo_rocksample(Options& options, Stream /*layout*/) {
   const std::shared_ptr<const Model> whole = Domain("rocksample:variant=rs-ak10").model();
   const bool checks_apart = options.get<std::int64_t>("objectives") == 3;
   ModelInfo info = whole->info();
@@ -24,7 +24,7 @@ const Registered<DomainEntry> kMoRockSample(with_weights({
               .summary = "RockSample(8,4), with the rocks and the exit as separate objectives",
               .options = {integer_option("objectives", 2, 2, 3,
                                          "With 3, the cost of checks counts apart")}},
-    .make = make,
+    .make = make_mo_rocksample,
 }));
 
 }  // namespace

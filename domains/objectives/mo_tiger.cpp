@@ -7,7 +7,7 @@
 namespace fogbench {
 namespace {
 
-std::shared_ptr<const Model> make(Options& options, Stream /*layout*/) {
+std::shared_ptr<const Model> make_mo_tiger(Options& options, Stream /*layout*/) {
   const std::shared_ptr<const Model> tiger = Domain("tiger").model();
   const auto last = static_cast<int>(options.get<std::int64_t>("objectives")) - 1;
   ModelInfo info = tiger->info();
@@ -31,7 +31,7 @@ const Registered<DomainEntry> kMoTiger(with_weights({
                                          "With 3, the tiger and listening count apart"),
                           real_option("discount", 0.95, 0, 0.999, "For all objectives")},
               .examples = {"objectives=3,weights=0.5/0.3/0.2"}},
-    .make = make,
+    .make = make_mo_tiger,
 }));
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "fogbench/domains/objectives/weighting.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>

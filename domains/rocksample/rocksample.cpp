@@ -52,7 +52,7 @@ Field field_of(Options& options, Stream episode) {
   return field;
 }
 
-std::shared_ptr<const Model> make(Options& options, Stream episode) {
+std::shared_ptr<const Model> make_rocksample(Options& options, Stream episode) {
   const Field field = field_of(options, episode);
   if (std::ssize(field.rocks) <= Rules<1>::kMostRocks) {
     return make_model(Rules<1>(field), make_relations<1>(field));
@@ -77,7 +77,7 @@ const Registered<DomainEntry> kRockSample({
               .options = option_specs(),
               .examples = {"size=11,rocks=11", "size=15,rocks=15", "size=5,rocks=3,variant=rs-j21",
                            "size=70,rocks=40,variant=rs-s", "variant=rs-ak20", "variant=rs-ak10"}},
-    .make = make,
+    .make = make_rocksample,
 });
 
 }  // namespace

@@ -21,7 +21,7 @@ template <std::size_t Words>
 class Rules {
  public:
   static constexpr int kMostRocks = (32 * Words) - kFirstCheck;
-  static constexpr std::size_t kRolloutRegisters = Words == 1 ? 4 : 1;
+  static constexpr std::size_t kRolloutRegisters = Words == 1 ? kUsualRegisters : 1;
 
   template <class L>
   using Rocks = Bits<L, Words>;
@@ -82,7 +82,8 @@ class Rules {
   template <class L>
   Outcome<L> step(State<L>& state, Int<L> action, Draws<L>& draw) const {
     const Mask<L> samples = action == kSample;
-    const Rocks<L> dug = (rocks_at(state.visible) & ~state.removed).where(samples);
+    const Rocks<L> dug =
+        any(samples) ? (rocks_at(state.visible) & ~state.removed).where(samples) : Rocks<L>::none();
     const Real<L> find = select((dug & state.good).any(), 10.0F, -10.0F);
     state.good = state.good & ~dug;
     if (field_.sampling_removes) state.removed = state.removed | dug;
@@ -179,7 +180,8 @@ class Rules {
   // The cell of the rock that an action checks.
   template <class L>
   Point<L> checked_by(const Int<L>& action) const {
-    return {to_int(rock_x_[action]), to_int(rock_y_[action])};
+    const Int<L> packed = rock_cells_[action];
+    return {packed >> 16, packed & 0xffff};
   }
 
   // A good rock is +, and a bad one -.
@@ -216,9 +218,10 @@ class Rules {
 
   template <class L>
   Real<L> chance_of_truth(const Point<L>& rover, const Int<L>& action) const {
-    const Real<L> dx = rock_x_[action] - to_real(rover.x);
-    const Real<L> dy = rock_y_[action] - to_real(rover.y);
-    const Real<L> efficiency = exp_in_range(sqrt(dx * dx + dy * dy) * -field_.sensor_decay);
+    const Point<L> rock = checked_by<L>(action);
+    const Real<L> dx = to_real(rock.x - rover.x);
+    const Real<L> dy = to_real(rock.y - rover.y);
+    const Real<L> efficiency = half_to_the<Real<L>>(sqrt(dx * dx + dy * dy) * halvings_);
     return select(action >= kFirstCheck, efficiency * 0.5F + 0.5F, 1.0F);
   }
 
@@ -235,12 +238,6 @@ class Rules {
     });
   }
 
-  [[nodiscard]] Table<float> by_check(std::int32_t Point<>::* coordinate) const {
-    return Table<float>::of(kFirstCheck + rock_count(), [&](int action) {
-      return action < kFirstCheck ? 0 : field_.rocks[action - kFirstCheck].*coordinate;
-    });
-  }
-
   Field field_;
   int rows_ = field_.rows();
   Tours tours_{field_, kFirstCheck};
@@ -253,8 +250,13 @@ class Rules {
   BitsTable<Words> in_row_ = rocks_by(&Point<>::y, std::equal_to());
   BitsTable<Words> east_of_ = rocks_by(&Point<>::x, std::greater());
   BitsTable<Words> north_of_ = rocks_by(&Point<>::y, std::greater());
-  Table<float> rock_x_ = by_check(&Point<>::x);
-  Table<float> rock_y_ = by_check(&Point<>::y);
+  // By the action that checks a rock: its x and its y, in 16 bits each.
+  Table<std::int32_t> rock_cells_ =
+      Table<std::int32_t>::of(kFirstCheck + rock_count(), [&](int action) {
+        const Point<> cell = action < kFirstCheck ? Point<>{} : field_.rocks[action - kFirstCheck];
+        return (cell.x << 16) | cell.y;
+      });
+  float halvings_ = field_.sensor_decay * std::numbers::log2e_v<float>;  // Over one cell.
   Table<float> exit_values_ = Table<float>::of(
       field_.size, [&](int x) { return 10 * std::pow(field_.discount, field_.size - 1 - x); });
 };

@@ -66,6 +66,14 @@ def fold_empty_stretch(axes: Axes, cells: list[Cell]) -> None:
                   markersize=8, color="black", markeredgewidth=0.8, clip_on=False)
 
 
+def draw_marks(axes: Axes, marks: dict[str, float]) -> None:
+    for name, level in marks.items():
+        axes.axhline(level, color=style.GREY, linestyle=":", linewidth=0.8, zorder=0)
+        axes.annotate(style.plain(f"{name}: {level:g}"), (1, level), (3, 0), fontsize=6.5,
+                      xycoords=axes.get_yaxis_transform(), textcoords="offset points",
+                      va="center", color=style.GREY)
+
+
 def caption(summary: dict[str, Any]) -> str:
     cells = summary["cells"]
     fewest, most = (pick(cell["episodes"] for cell in cells) for pick in (min, max))
@@ -93,7 +101,10 @@ def draw(summary: dict[str, Any], folder: Path) -> None:
         for name, line in list(style.grouped(group, line_name).items())[:style.MOST_LINES]:
             line.sort(key=lambda cell: cell["budget_amount"])
             return_series(axes, looks.index(name), name, line, "budget_amount")
-        fold_empty_stretch(axes, group)
+        if marks := group[0].get("marks"):
+            draw_marks(axes, marks)
+        else:
+            fold_empty_stretch(axes, group)
         style.log_axis(axes, (cell["budget_amount"] for cell in group),
                        style.duration_text if unit == "seconds" else style.count_text, most=6)
         axes.set(title=style.plain(domain), xlabel=BUDGET_AXES[unit], ylabel="Discounted return")

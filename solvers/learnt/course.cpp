@@ -12,7 +12,7 @@ namespace fogbench::learnt {
 void require_kept(const WeightsFile& file, Options& options, std::string_view name,
                   const OptionValue& kept) {
   options.prefer(name, kept);
-  if (std::ranges::count(options.values(), std::pair(std::string(name), kept)) == 0) {
+  if (!std::ranges::contains(options.values(), std::pair(std::string(name), kept))) {
     file.refuse(fmt::format("was trained with {}={}, which cannot change", name, to_string(kept)));
   }
 }

@@ -38,7 +38,7 @@ void configure_libraries() {
 #endif
 }
 
-const Networks& load() {
+const Networks& load_module() {
   const fs::path path = module_path();
   if (!has_networks()) {
     throw UsageError(
@@ -71,7 +71,7 @@ bool has_networks() {
 }
 
 const Networks& networks() {
-  static const Networks& loaded = load();
+  static const Networks& loaded = load_module();
   return loaded;
 }
 

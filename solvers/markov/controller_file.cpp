@@ -1,6 +1,7 @@
 #include "fogbench/solvers/markov/controller_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +21,7 @@ constexpr int kVersion = 1;
 void require_keys(const Json& object, std::initializer_list<std::string_view> known) {
   if (!object.is_object()) throw UsageError("it must be a JSON object");
   for (const auto& item : object.items()) {
-    if (std::ranges::count(known, item.key()) > 0) continue;
+    if (std::ranges::contains(known, item.key())) continue;
     throw UsageError(
         fmt::format("unknown key {}; the keys are {}", quote(item.key()), fmt::join(known, ", ")));
   }

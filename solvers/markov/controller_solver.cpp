@@ -1,6 +1,7 @@
 #include "fogbench/solvers/markov/controller_solver.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -16,7 +16,7 @@ using Line = Eigen::Array<double, kLineSize, 1>;
 int line_start(int column) { return column / kLineSize * kLineSize; }
 
 // Both cover the whole lines that hold columns `first` to `end` - 1.
-void add_scaled(double* to, double scale, const double* from, int first, int end) {
+void add_multiple(double* to, double scale, const double* from, int first, int end) {
   for (int at = line_start(first); at < end; at += kLineSize) {
     Line::MapAligned(to + at) += scale * Line::MapAligned(from + at);
   }
@@ -89,7 +89,7 @@ void LeakySystem::eliminate() {
       double* const other = &lower_[below * stride];
       if (other[pivot] == 0) continue;
       const double multiplier = other[pivot] * inverse;
-      add_scaled(other, multiplier, upper, pivot, size + 1);
+      add_multiple(other, multiplier, upper, pivot, size + 1);
       other[pivot] = multiplier;
     }
   }
@@ -119,12 +119,12 @@ void LeakySystem::solve_transposed(std::span<double> x) {
   double* const work = work_.data();
   for (int row = 0; row < size_; ++row) {
     x[row] = work[row] * inverse_pivots_[row];
-    add_scaled(work, x[row], &upper_[row * stride_], row, size_);
+    add_multiple(work, x[row], &upper_[row * stride_], row, size_);
   }
   std::ranges::copy(x, work_.begin());
   for (int row = size_ - 1; row >= 0; --row) {
     x[row] = work[row];
-    add_scaled(work, x[row], &lower_[row * stride_], 0, row);
+    add_multiple(work, x[row], &lower_[row * stride_], 0, row);
   }
 }
 

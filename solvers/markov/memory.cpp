@@ -30,8 +30,8 @@ Description describe(std::string summary, std::int64_t runs) {
           text_option("budget", "60s", "For learning: a time, runs (sims) or iterations (steps)")}};
 }
 
-Restarts find(const EmissionForm& form, const Options& options, const RestartSetup& setup,
-              Figures& figures) {
+Restarts find_memory(const EmissionForm& form, const Options& options, const RestartSetup& setup,
+                     Figures& figures) {
   const auto whole = [&](const char* name) {
     return static_cast<int>(options.get<std::int64_t>(name));
   };
@@ -55,7 +55,7 @@ Restarts find(const EmissionForm& form, const Options& options, const RestartSet
   return std::move(learnt.found);
 }
 
-const ControllerSearch kSearch{.attempts_option = "runs", .has_memory = true, .find = find};
+const ControllerSearch kSearch{.attempts_option = "runs", .has_memory = true, .find = find_memory};
 
 // Every job of a study learns for itself, so the solver makes fewer runs than the method.
 const Registered<SolverEntry> kSolver(controller_entry(

@@ -10,8 +10,8 @@ Criterion criterion(const Options& options) {
                                                             : Criterion::kDiscounted;
 }
 
-Restarts find(const EmissionForm& form, const Options& options, const RestartSetup& setup,
-              Figures& figures) {
+Restarts find_memoryless(const EmissionForm& form, const Options& options,
+                         const RestartSetup& setup, Figures& figures) {
   MemorylessSearch search = search_memoryless(form, criterion(options), setup);
   figures.emplace_back("objective", options.get<std::string>("objective"));
   figures.emplace_back("starts_reaching_best", std::int64_t{search.reaching_best});
@@ -30,7 +30,7 @@ const Registered<SolverEntry> kMemoryless(controller_entry(
                      "budget", "10s",
                      "For finding the policy: a time, starts (sims) or evaluations (steps)")},
      .examples = {"objective=average,starts=4"}},
-    {.attempts_option = "starts", .find = find, .criterion = criterion}));
+    {.attempts_option = "starts", .find = find_memoryless, .criterion = criterion}));
 
 }  // namespace
 }  // namespace fogbench::markov

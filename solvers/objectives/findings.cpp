@@ -1,6 +1,7 @@
 #include "fogbench/solvers/objectives/findings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 // greatest hypervolume (after Wang and Sebag, 2012). It reaches trade-offs that no weights select.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
 #include <limits>
@@ -127,7 +128,7 @@ std::string as_csv(const TextRows& table) {
 }
 
 // One search from the start belief.
-Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
+Solution solve_for_hypervolume(const Model& model, Options& options, const SolveSetup& setup) {
   const Value reference = read_reference(options, model);
   FrontSearch search(model, options, setup.threads);
   auto particles = Registry<BeliefEntry>::configure("particles");
@@ -171,7 +172,7 @@ const Registered<SolverEntry> kHypervolume({
     .needs = {.discrete_actions = true, .discrete_observations = true, .several_objectives = true},
     .make = [](const Model& model, Options& options,
                int threads) { return std::make_unique<FrontSearch>(model, options, threads); },
-    .solve = solve,
+    .solve = solve_for_hypervolume,
 });
 
 }  // namespace

@@ -54,7 +54,7 @@ Value MatrixSolver::solve(const Value& weights, const std::function<bool()>& goe
   prune();
   for (int group = 0; settings_.reuse && group < table_->groups(); ++group) {
     for (const SharedMatrix& matrix : sets_[group].matrices()) {
-      if (std::ranges::count(known_[group], matrix) == 0) known_[group].push_back(matrix);
+      if (!std::ranges::contains(known_[group], matrix)) known_[group].push_back(matrix);
     }
   }
   return at_start();

@@ -22,7 +22,7 @@ Value with_ties_broken(Value weights, std::size_t objectives) {
   return weights;
 }
 
-Solution solve(const Model& model, Options& options, const SolveSetup& setup) {
+Solution solve_by_linear_support(const Model& model, Options& options, const SolveSetup& setup) {
   const std::size_t objectives = model.info().reward_parts.size();
   if (objectives > kMostWeighed) {
     throw UsageError("ols takes at most " + std::to_string(kMostWeighed) + " objectives");
@@ -93,7 +93,7 @@ SolverEntry entry() {
                    choice_option("reuse", "on", {"on", "off"},
                                  "Start each weight from the matrices of those before it"),
                    reference_option()}},
-      Needs::Table::kComplete, solve);
+      Needs::Table::kComplete, solve_by_linear_support);
   made.needs.several_objectives = true;
   return made;
 }

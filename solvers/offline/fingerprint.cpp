@@ -1,6 +1,7 @@
 #include "fogbench/solvers/offline/fingerprint.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "fogbench/solvers/offline/policy_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -146,10 +147,7 @@ std::string policy_xml(const AlphaPolicy& policy, const Tabular& table,
   // ASCII.
   std::string name(model_name);
   std::ranges::replace_if(
-      name,
-      [](char c) {
-        return c < ' ' || c > '~' || std::string_view("<>&\"'").find(c) != std::string_view::npos;
-      },
+      name, [](char c) { return c < ' ' || c > '~' || std::string_view("<>&\"'").contains(c); },
       '_');
   const int length = table.largest_group();
   std::string text = fmt::format(

@@ -56,7 +56,7 @@ class PolicySolver final : public Solver {
 // The `budget` option, if the solver is an anytime one.
 std::optional<Budget> offline_budget(const Options& options) {
   const auto& values = options.values();
-  if (std::ranges::count(values, "budget", [](const auto& named) { return named.first; }) == 0)
+  if (!std::ranges::contains(values, "budget", [](const auto& named) { return named.first; }))
     return std::nullopt;
   return Budget::parse(options.get<std::string>("budget"));
 }

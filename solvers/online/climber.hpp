@@ -98,27 +98,38 @@ class Climber {
 
   // The child for this observation, or Arena::kNone. Wait-free.
   [[nodiscard]] NodeIndex find(const Choice& choice, Cell observation) const {
-    return search(choice, observation).node;
+    return search(first_place(choice, observation), observation).node;
+  }
+
+  // `find` for each of `lanes`, into nodes[lane]. The lanes take their turns in the tries together,
+  // so that one's cache miss does not hold up the others.
+  void find_each(std::span<const Cell> lanes, const Choice* choices, const Cell* observations,
+                 NodeIndex* nodes) {
+    std::size_t searching = 0;
+    const auto note = [&](Cell lane, const Place& place) {
+      places_[lane] = place;
+      nodes[lane] = place.node;
+      unserved_[searching] = lane;
+      // Node 0 is never used, but can be read.
+      searching += static_cast<Cell>(place.node != Arena::kNone) &
+                   static_cast<Cell>(map_[place.node].observation() != observations[lane]);
+    };
+    for (const Cell lane : lanes) note(lane, first_place(choices[lane], observations[lane]));
+    while (searching > 0) {
+      for (const Cell lane : std::span(unserved_).first(std::exchange(searching, 0))) {
+        note(lane, next_place(places_[lane]));
+      }
+    }
   }
 
   // The child for this observation, built if need be; Arena::kNone if the arena is full.
   // Lock-free: an attempt to link it fails only because another thread linked a node.
   NodeIndex find_or_add(const Choice& choice, Cell observation, const Offer& offer) {
-    Place place = search(choice, observation);
-    if (place.node != Arena::kNone) return place.node;
-    const NodeIndex made = tree_->build(cursor_, observation, offer);
-    if (made == Arena::kNone) return made;
-    while (!link(*place.link, made)) {
-      ++effort_.failed_swaps;
-      place = search(choice, observation);
-      if (place.node != Arena::kNone) {
-        ++effort_.wasted_nodes;
-        cursor_.undo(made);
-        return place.node;
-      }
-    }
-    ++effort_.nodes;
-    return made;
+    return add_from(first_place(choice, observation), observation, offer);
+  }
+  // The same, for a lane of the last find_each.
+  NodeIndex add_for(Cell lane, Cell observation, const Offer& offer) {
+    return add_from(places_[lane], observation, offer);
   }
 
   // Records a finished simulation. If it is deferred, the tree shows it after the next merge.
@@ -167,6 +178,7 @@ class Climber {
   struct Place {
     NodeIndex* link;
     NodeIndex node;  // What the link held.
+    Cell turns;      // Its bits pick the siblings from here on.
   };
 
   static constexpr Cell kLeaseAfterVisits = 64;
@@ -195,9 +207,8 @@ class Climber {
       const Cell word = read<S>(node.visits());
       const Cell visits = word & ~Node::kLockBit;
       random += 0x9e3779b97f4a7c15;
-      const Cell action = choose_arm < S != Sharing::kPrivate,
-                 OneVector > ({node.started(), node.tallies(), map.actions}, visits, bonus_(visits),
-                              random);
+      const Cell action = choose_arm<S != Sharing::kPrivate, OneVector>(
+          {node.started(), node.tallies(), map.actions}, visits, bonus_(visits), random);
       const Cell started =
           std::max(read<S>(node.started()[action]), read<S>(node.tallies()[action]).count);
       const bool expands = started >= settings.expand_after;
@@ -226,17 +237,41 @@ class Climber {
     }
   }
 
-  [[nodiscard]] Place search(const Choice& choice, Cell observation) const {
-    constexpr auto kAcquire = std::memory_order_acquire;
-    NodeIndex* link = &map_[choice.node].first_child(choice.action(), observation);
-    NodeIndex node = read<S>(*link, kAcquire);
-    // Odd multipliers permute the words, so two observations part ways within 32 turns.
-    for (Cell turns = observation * 0x9e3779b9U;
-         node != Arena::kNone && map_[node].observation() != observation; turns <<= 1) {
-      link = &map_[node].sibling(turns >> 31);
-      node = read<S>(*link, kAcquire);
+  static Place place_at(NodeIndex& link, Cell turns) {
+    return {&link, read<S>(link, std::memory_order_acquire), turns};
+  }
+  // Odd multipliers permute the words, so two observations part ways within 32 turns.
+  [[nodiscard]] Place first_place(const Choice& choice, Cell observation) const {
+    return place_at(map_[choice.node].first_child(choice.action(), observation),
+                    observation * 0x9e3779b9U);
+  }
+  [[nodiscard]] Place next_place(const Place& place) const {
+    return place_at(map_[place.node].sibling(place.turns >> 31), place.turns << 1);
+  }
+  [[nodiscard]] Place search(Place place, Cell observation) const {
+    while (place.node != Arena::kNone && map_[place.node].observation() != observation) {
+      place = next_place(place);
     }
-    return {link, node};
+    return place;
+  }
+
+  NodeIndex add_from(Place place, Cell observation, const Offer& offer) {
+    const auto search_on = [&] { place = search(place_at(*place.link, place.turns), observation); };
+    search_on();
+    if (place.node != Arena::kNone) return place.node;
+    const NodeIndex made = tree_->build(cursor_, observation, offer);
+    if (made == Arena::kNone) return made;
+    while (!link(*place.link, made)) {
+      ++effort_.failed_swaps;
+      search_on();
+      if (place.node != Arena::kNone) {
+        ++effort_.wasted_nodes;
+        cursor_.undo(made);
+        return place.node;
+      }
+    }
+    ++effort_.nodes;
+    return made;
   }
 
   static bool link(NodeIndex& link, NodeIndex made) {
@@ -277,7 +312,8 @@ class Climber {
   std::array<Lease, 1U << kSlotBits> leases_;
   std::array<Delta, 1U << kSlotBits> deltas_;
   std::vector<Delta*> unmerged_;
-  std::array<Cell, kWidestWave> unserved_{};
+  std::array<Cell, kWidestWave + 1> unserved_{};
+  std::array<Place, kWidestWave> places_{};
 };
 
 }  // namespace fogbench

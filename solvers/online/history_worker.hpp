@@ -146,13 +146,13 @@ class HistoryWorker : public WaveWorker {
       expanding += choices[lane].expands() & (fates_[lane] ^ kEnded);
     }
 
+    const auto lanes = std::span(chosen_).first(expanding);
+    climber_.find_each(lanes, choices, observations_.data(), inside_.places);
     std::size_t childless = 0;
-    for (const Cell lane : std::span(chosen_).first(expanding)) {
-      const NodeIndex child = climber_.find(choices[lane], observations_[lane]);
-      inside_.places[lane] = child;
+    for (const Cell lane : lanes) {
       fates_[lane] = kInside;
       chosen_[childless] = lane;
-      childless += child == Arena::kNone ? 1 : 0;
+      childless += inside_.places[lane] == Arena::kNone ? 1 : 0;
     }
     if (childless == 0) return expanding;
 
@@ -161,8 +161,8 @@ class HistoryWorker : public WaveWorker {
     if (favours) model_->action_sets(policy_, known(), favoured_.view(), width);
     for (const Cell lane : std::span(chosen_).first(childless)) {
       inside_.places[lane] =
-          climber_.find_or_add(choices[lane], observations_[lane],
-                               {legal_.view(), favours ? favoured_.view() : legal_.view(), lane});
+          climber_.add_for(lane, observations_[lane],
+                           {legal_.view(), favours ? favoured_.view() : legal_.view(), lane});
       if (inside_.places[lane] == Arena::kNone) {
         fates_[lane] = kLeaf;
         --expanding;

@@ -6,6 +6,25 @@
 
 namespace fogbench {
 
+OptionSpec LeafEstimator::rollout_option() {
+  return text_option("rollout", Auto(),
+                     "The domain's rollout policy, such as legal or preferred; auto is its best");
+}
+
+OptionSpec LeafEstimator::leaf_option() {
+  return text_option("leaf", Auto(),
+                     "What a leaf is worth: `rollout`, or a bound of the domain; auto is the "
+                     "domain's choice, or `rollout` if you name one");
+}
+
+LeafEstimator::Settings LeafEstimator::settings_from(Options& options, const Model& model) {
+  Settings settings{.policy = model.policy(options.resolve("rollout", model.info().rollout))};
+  if (options.given("rollout")) options.prefer("leaf", "rollout");
+  const auto& leaf = options.resolve<std::string>("leaf", "rollout");
+  if (leaf != "rollout") settings.bound = model.bound(leaf);
+  return settings;
+}
+
 LeafEstimator::LeafEstimator(const Model& model, const Settings& settings, std::size_t most_leaves)
     : model_(&model),
       settings_(settings),

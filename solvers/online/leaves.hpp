@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fogbench/domains/model.hpp"
+#include "fogbench/domains/options.hpp"
 #include "fogbench/kernels/team.hpp"
 
 namespace fogbench {
@@ -19,6 +20,11 @@ class LeafEstimator {
     // Leaf-parallel search: each member rolls out from every leaf, and the returns are averaged.
     Team* team = nullptr;
   };
+
+  static OptionSpec rollout_option();
+  static OptionSpec leaf_option();
+  // Resolves those two. Throws a UsageError if the model has no such policy or bound.
+  static Settings settings_from(Options& options, const Model& model);
 
   LeafEstimator(const Model& model, const Settings& settings, std::size_t most_leaves);
 

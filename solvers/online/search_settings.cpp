@@ -60,11 +60,8 @@ std::vector<OptionSpec> SearchSettings::options() {
                     "node; or rollouts in parallel. Auto is tree on several threads"),
       integer_option("batch", 64, 1, kWidestWave,
                      "Simulations that a worker carries at once; 1 is the textbook algorithm"),
-      text_option("rollout", Auto(),
-                  "The domain's rollout policy, such as legal or preferred; auto is its best"),
-      text_option("leaf", Auto(),
-                  "What a leaf is worth: `rollout`, or a bound of the domain; auto is the domain's "
-                  "choice, or `rollout` if you name one"),
+      LeafEstimator::rollout_option(),
+      LeafEstimator::leaf_option(),
       real_option("exploration", Auto(), 0, 1e9,
                   "The UCB constant; auto is the domain's, or else its range of rewards")
           .tuned_within(10),
@@ -95,15 +92,12 @@ SearchSettings SearchSettings::from(Options& options, const Model& model, int th
   settings.tree_bytes = kMegabyte * options.resolve("memory", usual_megabytes(settings.threads));
   require_memory(static_cast<double>(settings.tree_bytes), "a tree of this `memory`");
 
-  settings.leaves.policy = model.policy(options.resolve("rollout", info.rollout));
-  if (options.given("rollout")) options.prefer("leaf", "rollout");
-  const auto& leaf = options.resolve<std::string>("leaf", "rollout");
-  if (leaf != "rollout") settings.leaves.bound = model.bound(leaf);
+  settings.leaves = LeafEstimator::settings_from(options, model);
 
   ClimbSettings& climb = settings.climb;
   climb.exploration = static_cast<float>(options.resolve("exploration", usual_exploration(info)));
   // A search that chooses by a prior leaves these two out.
-  if (std::ranges::count(options.values() | std::views::keys, "patience") > 0) {
+  if (std::ranges::contains(options.values() | std::views::keys, "patience")) {
     settings.patience = static_cast<float>(options.resolve("patience", info.patience));
     climb.expand_after = options.resolve<std::int64_t>("expand_after", 1);
   }

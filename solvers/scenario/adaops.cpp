@@ -234,7 +234,7 @@ class AdaopsExpander final : public Expander {
   Grouping grouping_;
 };
 
-std::unique_ptr<Solver> make(const Model& model, Options& options, int threads) {
+std::unique_ptr<Solver> make_adaops(const Model& model, Options& options, int threads) {
   const ModelInfo& info = model.info();
   Settings settings = Settings::from(options, model, threads);
   const auto least = options.resolve<std::int64_t>("particles", info.scenario.particles);
@@ -274,7 +274,7 @@ const Registered<SolverEntry> kAdaops({
                                "Resample when size over effective size exceeds this")}),
               .examples = {"particles=10,lower=legal,upper=trivial,packing=1"}},
     .needs = {.discrete_actions = true, .one_objective = true, .likelihood = true},
-    .make = make,
+    .make = make_adaops,
 });
 
 }  // namespace

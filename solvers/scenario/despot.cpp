@@ -127,7 +127,7 @@ class DespotExpander final : public Expander {
   Grouping grouping_;
 };
 
-std::unique_ptr<Solver> make(const Model& model, Options& options, int threads) {
+std::unique_ptr<Solver> make_despot(const Model& model, Options& options, int threads) {
   const ScenarioDefaults& usual = model.info().scenario;
   Settings settings = Settings::from(options, model, threads);
   settings.most_particles = options.resolve<std::int64_t>("scenarios", usual.scenarios);
@@ -152,7 +152,7 @@ const Registered<SolverEntry> kDespot({
              false),
          .examples = {"scenarios=20,lower=legal,upper=trivial,lambda=0.1"}},
     .needs = {.discrete_actions = true, .discrete_observations = true, .one_objective = true},
-    .make = symbolic::guided_by_rules(make, "lower"),
+    .make = symbolic::guided_by_rules(make_despot, "lower"),
 });
 
 }  // namespace

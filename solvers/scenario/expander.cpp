@@ -51,9 +51,9 @@ Expander::Expander(const Model& model, const Settings& settings, std::size_t ext
       settings_(&settings),
       lanes_(batch_lanes(settings)),
       history_(model.info().history_width),
-      legal_set_(model.info().actions.set_width()) {
+      offered_set_(model.info().actions.set_width()) {
   branches.reserve(settings.most_particles);
-  legal_.reserve(model.info().actions.count);
+  offered_.reserve(model.info().actions.count);
 }
 
 void Expander::restart(Arena& arena, const Outlook& outlook) {
@@ -86,18 +86,18 @@ std::size_t Expander::take_child(Node& parent, const Edge& edge, const Child& ch
 }
 
 Arena::Index Expander::expand() {
-  find_legal_actions();
+  find_actions();
   const std::size_t cells = history_.size() + (held.view().width * count_);
   const Arena::Index index = cursor_.allocate(
-      units_for(sizeof(Node) + (legal_.size() * sizeof(Edge)) + (cells * sizeof(Cell))));
+      units_for(sizeof(Node) + (offered_.size() * sizeof(Edge)) + (cells * sizeof(Cell))));
   if (index == Arena::kNone) return Arena::kNone;
-  Node& node = *new (arena_->at(index)) Node{static_cast<std::uint32_t>(legal_.size()),
+  Node& node = *new (arena_->at(index)) Node{static_cast<std::uint32_t>(offered_.size()),
                                              static_cast<std::uint32_t>(count_)};
   std::ranges::copy(history_, node.history());
   copy_lanes(held.view(), particles_of(node), count_);
 
   Edge* edge = node.edges().data();
-  for (RowView rest = legal_; !rest.empty();) {
+  for (RowView rest = offered_; !rest.empty();) {
     const RowView actions = rest.first(std::min(rest.size(), lanes_ / count_));
     rest = rest.subspan(actions.size());
     step_all(actions);
@@ -136,13 +136,13 @@ void Expander::deal_keys(std::size_t count) {
   std::iota(keys, keys + count, 0);
 }
 
-void Expander::find_legal_actions() {
-  model_->action_sets(kLegalPolicy, model_->known(held.view(), repeated(history_)),
-                      single(legal_set_), 1);
-  legal_.clear();
-  for (std::size_t word = 0; word < legal_set_.size(); ++word) {
-    for (Cell bits = legal_set_[word]; bits != 0; bits &= bits - 1) {
-      legal_.push_back((32 * word) + std::countr_zero(bits));
+void Expander::find_actions() {
+  model_->action_sets(settings_->offered, model_->known(held.view(), repeated(history_)),
+                      single(offered_set_), 1);
+  offered_.clear();
+  for (std::size_t word = 0; word < offered_set_.size(); ++word) {
+    for (Cell bits = offered_set_[word]; bits != 0; bits &= bits - 1) {
+      offered_.push_back((32 * word) + std::countr_zero(bits));
     }
   }
 }

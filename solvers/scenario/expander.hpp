@@ -11,8 +11,8 @@
 namespace fogbench::scenario {
 
 // Builds nodes for one thread. It holds one belief at a time: take_root or take_child makes its
-// particles, and expand steps them under every legal action. A planner says how beliefs are drawn,
-// and how the outcomes of an action are split among children.
+// particles, and expand steps them under every action offered. A planner says how beliefs are
+// drawn, and how the outcomes of an action are split among children.
 class Expander {
  public:
   virtual ~Expander() = default;
@@ -74,7 +74,7 @@ class Expander {
   std::vector<Branch> branches;
 
  private:
-  void find_legal_actions();
+  void find_actions();
   void step_all(std::span<const Cell> actions);
   bool build_edge(Edge* edge, Cell action, float reward);
   [[nodiscard]] Columns particles_of(Node& node) const;
@@ -93,8 +93,8 @@ class Expander {
   int depth_ = 0;
   float weight_ = 1;
   Row history_;
-  Row legal_set_;
-  Row legal_;
+  Row offered_set_;
+  Row offered_;
 };
 
 using MakeExpander = std::function<std::unique_ptr<Expander>(const Settings& settings)>;

@@ -8,7 +8,6 @@ namespace fogbench::scenario {
 namespace {
 
 constexpr float kLowest = std::numeric_limits<float>::lowest();
-constexpr float kHighest = std::numeric_limits<float>::max();
 constexpr float kClosedGap = 1e-5F;
 // How much of its gap an estimate is expected to lose to the first trial through it.
 constexpr float kCrowd = 0.3F;

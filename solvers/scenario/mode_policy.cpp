@@ -28,13 +28,23 @@ ModePolicy::ModePolicy(const Model& model, std::size_t lanes)
       indices_(lanes),
       fates_(lanes),
       places_(lanes + 1),
-      // A group is formed only by a split, or when the leader of another has ended.
-      leaders_(2 * lanes),
+      runs_(lanes),
+      leading_(lanes + kWidestLanes),
       tallies_(best_actions_.size()) {
   std::iota(best_actions_.begin(), best_actions_.end(), 0);
   model.tabulation()
       .lanes(TabularBound::kMdp)
       .best_actions(best_actions_.data(), best_actions_.data(), best_actions_.size());
+}
+
+template <class Value>
+void ModePolicy::spread(Cell* cells, Value of_leader) const {
+  Cell lane = 0;
+  for (const Run& run : std::span(runs_).first(run_count_)) {
+    const Word<Vector> value = of_leader(run.leader);
+    for (; lane < run.end; lane += kRegisterLanes) store(value, cells + lane);
+    lane = run.end;
+  }
 }
 
 std::uint64_t ModePolicy::roll_out(Successors& start, std::size_t count, Stream decision, int depth,
@@ -84,19 +94,20 @@ void ModePolicy::choose_actions(std::size_t count) {
   }
   const Cell* const groups = carried(now_.particles, kGroup);
   Cell* const indices = indices_.data();
-  Cell* const leaders = leaders_.data();
+  Run* const runs = runs_.data();
   rows_->find(now_.states(), indices, count);
   const std::uint64_t stamp = std::exchange(next_stamp_, next_stamp_ + groups_);
   std::uint64_t best = 0;
+  std::size_t run = 0;
   for (Cell lane = 0; lane < count; ++lane) {
     std::uint64_t& tally = tallies_[indices[lane]];
     tally = std::max(tally, (stamp + groups[lane]) << kStampShift) + kOneMore;
     best = std::max(best, tally | lane);
-    leaders[groups[lane]] = best & kLaneBits;
+    runs[run] = {static_cast<Cell>(best & kLaneBits), lane + 1};
+    run += static_cast<std::size_t>(lane + 1 == count || groups[lane + 1] != groups[lane]);
   }
-  for (std::size_t lane = 0; lane < count; ++lane) {
-    now_.actions[lane] = best_actions_[indices[leaders[groups[lane]]]];
-  }
+  run_count_ = run;
+  spread(now_.actions.data(), [&](Cell leader) { return best_actions_[indices[leader]]; });
 }
 
 // Adds up the step's rewards and drops the lanes that have ended. Those that saw something other
@@ -107,6 +118,7 @@ std::size_t ModePolicy::part_ways(std::size_t count, float weight, float* return
   Cell* const totals = carried(now_.particles, kReturn);
   Cell* const fates = fates_.data();
   sign(now_.sights(), now_.visible(), now_.terminal.data(), signatures, count);
+  spread(leading_.data(), [&](Cell leader) { return signatures[leader]; });
   std::size_t strays = 0;
   std::size_t ends = 0;
   for_each_vector(count, [&](std::size_t first, auto size) {
@@ -117,9 +129,7 @@ std::size_t ModePolicy::part_ways(std::size_t count, float weight, float* return
     const Word<Vector> seen = load<Vector>(signatures + first, size);
     const Mask<Vector> real = lane_index<Vector>() < static_cast<int>(size);
     const Mask<Vector> ended = real && seen == kEnded;
-    const Mask<Vector> strayed =
-        real && !ended &&
-        seen != gather(signatures, as_int(gather(leaders_.data(), as_int(group))));
+    const Mask<Vector> strayed = real && !ended && seen != load<Vector>(&leading_[first]);
     store(as_word(select(ended, kEnds, select(strayed, kStrays, kStays))), fates + first, size);
     store(select(strayed, signed_with(seen, group), group), groups + first, size);
     strays += count_true(strayed);

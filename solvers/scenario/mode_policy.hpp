@@ -28,6 +28,15 @@ class ModePolicy {
   // The columns that a lane carries after its state.
   enum : std::uint8_t { kKey, kOrigin, kGroup, kReturn, kCarried };
 
+  // The lanes of one group.
+  struct Run {
+    Cell leader;  // A lane that holds its commonest state.
+    Cell end;
+  };
+
+  // Gives each lane of_leader(its leader). It writes whole registers.
+  template <class Value>
+  void spread(Cell* cells, Value of_leader) const;
   [[nodiscard]] Cell* carried(Buffer& lanes, std::size_t column) const {
     return lanes.view().column(now_.state_width + column);
   }
@@ -44,7 +53,9 @@ class ModePolicy {
   std::vector<Cell> indices_;
   std::vector<Cell> fates_;
   std::vector<Cell> places_;
-  std::vector<Cell> leaders_;  // By group: a lane that holds its commonest state.
+  std::vector<Run> runs_;
+  std::size_t run_count_ = 0;
+  std::vector<Cell> leading_;  // By lane: the signature of its leader.
   // By state: a stamp, then how often it has been met in the group that has this stamp.
   std::vector<std::uint64_t> tallies_;
   std::uint64_t next_stamp_ = 0;

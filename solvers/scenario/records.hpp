@@ -10,11 +10,14 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "fogbench/kernels/arena.hpp"
 
 namespace fogbench::scenario {
+
+inline constexpr float kHighest = std::numeric_limits<float>::max();
 
 struct alignas(8) Interval {
   float lower;
@@ -80,7 +83,7 @@ class Estimate {
     return failures;
   }
 
-  // Mutable because C++20 has no atomic_ref to a constant.
+  // Mutable because C++23 has no atomic_ref to a constant.
   mutable Interval bounds_;
   mutable float ceiling_;
   mutable std::uint32_t traffic_ = 0;  // Visits × kVisit + trials in flight.

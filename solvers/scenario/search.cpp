@@ -12,8 +12,6 @@
 namespace fogbench::scenario {
 namespace {
 
-constexpr float kHighest = std::numeric_limits<float>::max();
-
 // Until the search finds something better than a constant lower bound, every action has the same
 // one but for rounding. The most promising of them at least heads somewhere.
 const Edge& best_edge(Node& node) {

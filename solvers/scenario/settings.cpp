@@ -1,6 +1,7 @@
 #include "fogbench/solvers/scenario/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>
@@ -30,7 +31,7 @@ std::vector<std::string> bound_names(const ModelInfo& info, Side side) {
 
 // Nothing, if the model has no bound of this name on this side.
 std::optional<BoundSource> find_bound(const Model& model, const std::string& name, Side side) {
-  const bool own = std::ranges::count(bound_names(model.info(), side), name) > 0;
+  const bool own = std::ranges::contains(bound_names(model.info(), side), name);
   const auto tabular = static_cast<std::size_t>(std::ranges::find(kTabularBoundNames, name) -
                                                 kTabularBoundNames.begin());
   if (!own &&
@@ -51,7 +52,7 @@ std::optional<BoundSource> find_bound(const Model& model, const std::string& nam
 BoundSource lower_source(const Model& model, const std::string& name) {
   const ModelInfo& info = model.info();
   if (const auto bound = find_bound(model, name, Side::kLower)) return *bound;
-  if (std::ranges::count(info.policies, name) > 0) return {Kind::kRollout, model.policy(name)};
+  if (std::ranges::contains(info.policies, name)) return {Kind::kRollout, model.policy(name)};
   if (name == "mode") {
     std::ignore = model.tabulation().lanes(TabularBound::kMdp);
     return {Kind::kMode};
@@ -63,7 +64,7 @@ BoundSource lower_source(const Model& model, const std::string& name) {
   }
   std::vector<std::string> names = bound_names(info, Side::kLower);
   for (const std::string& policy : info.policies) {
-    if (std::ranges::count(names, policy) == 0) names.push_back(policy);
+    if (!std::ranges::contains(names, policy)) names.push_back(policy);
   }
   throw UsageError(
       fmt::format("'{}' is no lower bound of this domain; it has {}, trivial and, if it is small "
@@ -102,6 +103,8 @@ std::vector<OptionSpec> Settings::options(std::vector<OptionSpec> own) {
                    "is the domain's choice"),
        text_option("upper", Auto(),
                    "An upper bound of the domain, mdp, qmdp, fib or trivial; auto is its choice"),
+       text_option("actions", "legal",
+                   "The actions that a node has: those of one of the domain's policies"),
        integer_option("depth", Auto(), 1, kMaxHorizon,
                       "Levels in the tree; auto is until the discount is 0.01"),
        integer_option("rollout_depth", Auto(), 1, kMaxHorizon,
@@ -126,6 +129,7 @@ Settings Settings::from(Options& options, const Model& model, int threads) {
   require_memory(static_cast<double>(megabytes << 20), "a tree of this `memory`");
   return {.lower = lower_source(model, options.resolve("lower", usual_lower)),
           .upper = upper_source(model, options.resolve("upper", usual_upper(info))),
+          .offered = model.policy(options.get<std::string>("actions")),
           .depth = static_cast<int>(options.resolve("depth", usual_depth)),
           .rollout_depth = static_cast<int>(options.resolve("rollout_depth", usual_depth)),
           .xi = static_cast<float>(options.get<double>("xi")),

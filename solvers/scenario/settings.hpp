@@ -33,6 +33,7 @@ struct BoundSource {
 struct Settings {
   BoundSource lower;
   BoundSource upper;
+  PolicyId offered = kLegalPolicy;  // Its actions are those that a node has.
   int depth = 1;
   int rollout_depth = 1;
   float xi = 0;

@@ -41,7 +41,7 @@ class GuidedPlanner final : public Solver {
 };
 
 bool names_a_file(const Options& options, std::string_view name) {
-  return std::ranges::count(options.values() | std::views::keys, name) > 0 &&
+  return std::ranges::contains(options.values() | std::views::keys, name) &&
          !options.get<std::string>(name).empty();
 }
 

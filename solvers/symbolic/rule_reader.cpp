@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -131,7 +132,7 @@ class RuleReader {
     names_.assign(verb.arguments.size(), "");
     read_arguments(verb.name, verb.arguments, [&](std::size_t place) {
       const std::string_view name = tokens_.next();
-      if (!name.empty() && is_capital(name[0]) && std::ranges::count(names_, name) == 0) {
+      if (!name.empty() && is_capital(name[0]) && !std::ranges::contains(names_, name)) {
         names_[place] = tokens_.take();
       } else if (const Term term = read_term(verb.arguments[place]);
                  term.kind != Term::Kind::kAny) {
@@ -224,7 +225,7 @@ class RuleReader {
     const std::string_view sign = tokens_.next();
     const bool compares = sign.find_first_of("<=>") == 0;
     if (denied && (compares || predicate.numeric() ||
-                   std::ranges::count(literal.terms, Term{Term::Kind::kAny}) > 0)) {
+                   std::ranges::contains(literal.terms, Term{Term::Kind::kAny}))) {
       tokens_.fail("'not' goes with no number and no _");
     }
     if (denied)
@@ -238,9 +239,9 @@ class RuleReader {
     }
     tokens_.take();
     const int number = read_number(predicate);
-    const bool strict = sign.find('=') == std::string_view::npos;
-    const bool below = sign.find('<') != std::string_view::npos;
-    const bool above = sign.find('>') != std::string_view::npos;
+    const bool strict = !sign.contains('=');
+    const bool below = sign.contains('<');
+    const bool above = sign.contains('>');
     if (!below && !above && !predicate.numeric()) tokens_.fail("compare a chance by < or >=");
     literal.lowest = below ? -Literal::kUnbounded : number + (strict ? 1 : 0);
     literal.limit = above ? Literal::kUnbounded : number + (strict ? 0 : 1);

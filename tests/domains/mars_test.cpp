@@ -2,6 +2,7 @@
 
 #include "domains/driver.hpp"
 #include "fogbench/domains/rocksample/rules.hpp"
+#include "fogbench/kernels/error.hpp"
 
 namespace fogbench::rocksample {
 namespace {
@@ -9,7 +10,9 @@ namespace {
 // One good rock at (1,1), so six actions a rover.
 constexpr const char* kOneRock = "mars:size=5,layout=1:1";
 Cell joint(int first, int second) { return first + (6 * second); }
-Row rovers_at(Cell x0, Cell y0, Cell x1, Cell y1) { return {x0, y0, x1, y1, 1U << kFirstCheck, 0}; }
+Row rovers_at(Cell x0, Cell y0, Cell x1, Cell y1) {
+  return {x0, y0, x1, y1, 1U << kFirstCheck, 0, 0};
+}
 
 TEST(Mars, HasThePublishedSizesAndStarts) {
   for (const auto& [size, actions] : {std::pair{11, 256}, {15, 400}, {20, 625}, {50, 3025}}) {
@@ -62,6 +65,61 @@ TEST(Mars, TheSensorsErrIndependently) {
   EXPECT_NEAR(driver.likelihood(driver.step(state, checks).state, checks, split), 0.1875, 1e-5);
   const auto disagree = [&](const auto& step) { return step.observation == split; };
   EXPECT_NEAR(driver.frequency(state, checks, disagree), 0.1875, 0.03);
+}
+
+constexpr const char* kVoppRock = "mars:size=5,layout=1:1,variant=vopp";
+constexpr double kGamma = 0.983;
+
+TEST(Mars, VoppScoresEveryRewardOneStepLate) {
+  Driver driver("mars:size=20,variant=vopp");
+  EXPECT_EQ(driver.info().horizon, 91);
+  EXPECT_NEAR(driver.mean_return("east", 20), 14.19, 0.005);
+  EXPECT_NEAR(driver.value("east", driver.start()), 14.19, 0.005);
+}
+
+TEST(Mars, UnderVoppChecksFollowSamples) {
+  Driver driver(kVoppRock);
+  const Cell look_and_take = joint(kFirstCheck, kSample);
+  const auto step = driver.step(rovers_at(1, 1, 1, 1), look_and_take);
+  EXPECT_EQ(step.observation, as_word(+kSeesBad));
+  EXPECT_EQ(driver.likelihood(step.state, look_and_take, kSeesBad), 1);
+}
+
+TEST(Mars, UnderVoppNoRockLiesOnAStart) {
+  Driver driver("mars:size=3,rocks=7,variant=vopp");
+  EXPECT_NEAR(driver.step(driver.start(), kSample + (12 * kSample)).reward, -200 * kGamma, 1e-3);
+  EXPECT_THROW(Driver("mars:size=3,rocks=8,variant=vopp"), UsageError);
+}
+
+TEST(Mars, VoppsHeuristicIsAsItsCodeHasIt) {
+  Driver driver(kVoppRock);
+  const auto guess = [&](const Row& state) { return driver.value("vopp", state) / kGamma; };
+  const auto prize = [](int steps) { return 12 * std::pow(kGamma, steps); };
+  const Row apart = rovers_at(1, 1, 4, 3);
+  EXPECT_NEAR(guess(apart), prize(1) + prize(5), 1e-4);
+  EXPECT_NEAR(guess(rovers_at(1, 1, 1, 1)), 12, 1e-4);
+  EXPECT_NEAR(guess(rovers_at(0, 0, 5, 0)), prize(2), 1e-4);
+  EXPECT_NEAR(guess(driver.step(apart, joint(kFirstCheck, kFirstCheck)).state),
+              prize(1) + prize(5) - 3, 1e-4);
+  EXPECT_NEAR(guess(driver.step(apart, joint(kSample, kNorth)).state),
+              10 * (std::pow(kGamma, 3) + 1), 1e-4);
+}
+
+TEST(Mars, ADetourChangesOneRoversAction) {
+  Driver driver(kOneRock);
+  Row set(driver.info().actions.set_width());
+  const Row visible = {2, 1, 3, 3};
+  driver.model().action_sets(driver.model().policy("detour"),
+                             {repeated(visible), repeated(Row(driver.info().history_width))},
+                             single(set), 1);
+  // Rover 0 heads west for the rock, and rover 1 east for the exit. Neither has a rock to sample.
+  for (int action = 0; action < 36; ++action) {
+    const int first = action % 6;
+    const int second = action / 6;
+    EXPECT_EQ(((set[action / 32] >> (action % 32)) & 1U) != 0,
+              (first == kWest || second == kEast) && first != kSample && second != kSample)
+        << action;
+  }
 }
 
 TEST(Mars, LegalSetsAreTheProductOfTheRoversOwn) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "domains/driver.hpp"
+#include "fogbench/domains/grid.hpp"
 #include "fogbench/domains/tabular/tabulation.hpp"
 #include "fogbench/kernels/error.hpp"
 #include "fogbench/solvers/world.hpp"
@@ -9,7 +10,7 @@
 namespace fogbench {
 namespace {
 
-enum : Cell { kNorth, kEast, kSouth, kWest, kSample, kCheck };
+enum : Cell { kSample = 4, kCheck };
 enum : Cell { kNothing, kGood, kBad };
 
 Row rover_at(Cell x, Cell y, Cell good_rocks = ~0U) { return {x, y, good_rocks << kCheck, 0}; }

@@ -9,12 +9,12 @@
 namespace fogbench {
 namespace {
 
-constexpr std::size_t kCount = 1 << 18;
+constexpr std::size_t kDraws = 1 << 18;
 
-// Draw number `skip` of each of kCount lanes.
+// Draw number `skip` of each of kDraws lanes.
 Row words(Stream stream, int skip = 0, Cell first_key = 0) {
-  Row out(kCount);
-  for (std::size_t first = 0; first < kCount; first += Vector::kLanes) {
+  Row out(kDraws);
+  for (std::size_t first = 0; first < kDraws; first += Vector::kLanes) {
     Draws<Vector> draw({stream, first_key}, first);
     for (int skipped = 0; skipped < skip; ++skipped) draw.bits();
     store(draw.bits(), &out[first]);
@@ -25,8 +25,8 @@ Row words(Stream stream, int skip = 0, Cell first_key = 0) {
 // How many deviations Pearson's statistic is from what equally likely cells would give.
 double unevenness(std::size_t cells, const std::function<std::size_t(std::size_t)>& cell_of) {
   std::vector<double> counts(cells);
-  for (std::size_t index = 0; index < kCount; ++index) ++counts.at(cell_of(index));
-  const double expected = static_cast<double>(kCount) / static_cast<double>(cells);
+  for (std::size_t index = 0; index < kDraws; ++index) ++counts.at(cell_of(index));
+  const double expected = static_cast<double>(kDraws) / static_cast<double>(cells);
   double statistic = 0;
   for (const double count : counts) statistic += (count - expected) * (count - expected) / expected;
   const auto freedom = static_cast<double>(cells - 1);
@@ -67,27 +67,27 @@ TEST(Draws, OneLaneIsEvenAlongItsOwnSequence) {
 }
 
 TEST(Draws, NormalsFollowTheirDistribution) {
-  std::vector<float> values(kCount);
-  for (std::size_t first = 0; first < kCount; first += Vector::kLanes) {
+  std::vector<float> values(kDraws);
+  for (std::size_t first = 0; first < kDraws; first += Vector::kLanes) {
     store(Draws<Vector>({Stream(5)}, first).normal(3, 2), &values[first]);
   }
   const auto below = [&](std::size_t i) { return std::erfc((3 - values[i]) / std::sqrt(8)) / 2; };
   EXPECT_LT(unevenness(1000, [&](std::size_t i) { return 1000 * below(i); }), 4.5);
   const auto far = std::ranges::count_if(values, [](float x) { return std::abs(x - 3) > 7; });
-  EXPECT_NEAR(far, 4.6526e-4 * kCount, 45);  // Beyond 3.5 deviations.
+  EXPECT_NEAR(far, 4.6526e-4 * kDraws, 45);  // Beyond 3.5 deviations.
 }
 
 TEST(Draws, BernoulliHasItsProbabilityAndIsSureAtTheEnds) {
   std::array<std::size_t, 3> hits{};
-  for (std::size_t first = 0; first < kCount; first += Vector::kLanes) {
+  for (std::size_t first = 0; first < kDraws; first += Vector::kLanes) {
     Draws<Vector> draw({Stream(6)}, first);
     hits[0] += count_true(draw.bernoulli(0));
     hits[1] += count_true(draw.bernoulli(0.85));
     hits[2] += count_true(draw.bernoulli(1));
   }
   EXPECT_EQ(hits[0], 0);
-  EXPECT_NEAR(hits[1], 0.85 * kCount, 800);
-  EXPECT_EQ(hits[2], kCount);
+  EXPECT_NEAR(hits[1], 0.85 * kDraws, 800);
+  EXPECT_EQ(hits[2], kDraws);
 }
 
 TEST(Draws, ALaneDependsOnItsKeyAlone) {

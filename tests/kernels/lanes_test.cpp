@@ -46,6 +46,15 @@ TEST(Lanes, ExpAndLogFollowTheStandardLibraryToTheEdges) {
   EXPECT_TRUE(std::isnan(last_lane(log(Reals(-1)))));
 }
 
+TEST(Lanes, HalfToTheFollowsExp2) {
+  EXPECT_EQ(half_to_the(0.0F), 1);
+  for (int step = 0; step < 1000; ++step) {
+    const float power = 0.1013F * static_cast<float>(step);
+    EXPECT_NEAR(half_to_the(power) / std::exp2(-double{power}), 1, 3e-7) << power;
+    EXPECT_FLOAT_EQ(largest_lane(half_to_the<Real<Vector>>(power)), half_to_the(power));
+  }
+}
+
 TEST(Lanes, NormalQuantileInvertsTheErrorFunction) {
   for (const float centred : {-0.9999999F, -0.999F, -0.5F, 0.1F, 0.95F, 0.99999F}) {
     const double z = last_lane(normal_quantile<Reals>(centred));

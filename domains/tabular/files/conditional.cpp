@@ -1,6 +1,7 @@
 #include "fogbench/domains/tabular/files/conditional.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "fogbench/domains/tabular/files/factored.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -21,7 +22,7 @@ class Product {
     };
     const auto is_ready = [&](const JointIndex::Digit& digit) {
       return std::ranges::none_of(waiting, [&](const JointIndex::Digit& other) {
-        return std::ranges::count(factor_of(digit).parents(), other.variable) > 0;
+        return std::ranges::contains(factor_of(digit).parents(), other.variable);
       });
     };
     while (!waiting.empty()) {

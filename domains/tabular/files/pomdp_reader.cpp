@@ -69,7 +69,7 @@ class PomdpReader {
 
   void read_headers() {
     std::set<std::string_view> seen;
-    while (std::ranges::count(kHeaders, tokens_.peek()) > 0) {
+    while (std::ranges::contains(kHeaders, tokens_.peek())) {
       const std::size_t offset = tokens_.offset();
       if (!seen.insert(tokens_.peek()).second)
         fail(fmt::format("'{}:' is given twice", tokens_.peek()));
@@ -237,7 +237,7 @@ class PomdpReader {
       read_probabilities(model_.emissions.front());
     } else if (word == "R") {
       read_rewards();
-    } else if (word == "start" || std::ranges::count(kHeaders, word) > 0) {
+    } else if (word == "start" || std::ranges::contains(kHeaders, word)) {
       fail(fmt::format("'{}' may come only once, before the T, O and R entries", word));
     } else if (tokens_.peek_second() == ":") {
       fail(fmt::format("{} is no part of the format, whose entries are T, O and R", quote(word)));

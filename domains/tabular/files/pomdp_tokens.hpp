@@ -13,7 +13,7 @@ inline bool is_pomdp_keyword(std::string_view word) {
   constexpr std::array<std::string_view, 16> kKeywords = {
       "discount", "values",   "states", "actions", "observations", "start", "include", "exclude",
       "uniform",  "identity", "reset",  "reward",  "cost",         "T",     "O",       "R"};
-  return std::ranges::count(kKeywords, word) > 0;
+  return std::ranges::contains(kKeywords, word);
 }
 
 // Whether the word can name a state, an action or an observation.

@@ -107,7 +107,7 @@ class PomdpxReader {
     const auto found = indices_.find(name);
     if (found == indices_.end())
       xml_.fail(node, fmt::format("no variable is named {}", quote(name)));
-    if (std::ranges::count(roles, model_.variables[found->second].role) == 0) {
+    if (!std::ranges::contains(roles, model_.variables[found->second].role)) {
       xml_.fail(node, fmt::format("{} cannot be a <{}> in <{}>", quote(name), node.name(),
                                   node.parent().parent().name()));
     }
@@ -180,7 +180,7 @@ class PomdpxReader {
     const Node section = xml_.only(xml_.root(), name);
     xml_.allow_only(section, {"CondProb"});
     const auto has_table = [&](int child) {
-      return std::ranges::count(tables, child, &Conditional::child) > 0;
+      return std::ranges::contains(tables, child, &Conditional::child);
     };
     for (const Node node : section.children("CondProb")) {
       const Node var = xml_.only(node, "Var");
@@ -188,7 +188,7 @@ class PomdpxReader {
       const std::string& title = model_.variables[child].name;
       if (has_table(child)) xml_.fail(var, fmt::format("{} has a second table", title));
       std::vector<int> axes = read_parents(node, parent_roles);
-      if (std::ranges::count(axes, child) > 0)
+      if (std::ranges::contains(axes, child))
         xml_.fail(var, fmt::format("{} is its own parent", title));
       blame(node, [&] {
         rows_ += JointIndex(model_.variables, axes).count();

@@ -67,7 +67,7 @@ bool Source::is_xml() const {
 
 void Source::fail(std::size_t offset, std::string_view cause) const {
   const std::string_view before = text().substr(0, offset);
-  const char line_end = text().find('\n') == std::string_view::npos ? '\r' : '\n';
+  const char line_end = text().contains('\n') ? '\n' : '\r';
   throw SourceError(
       fmt::format("{}:{}: {}", name_, std::ranges::count(before, line_end) + 1, cause));
 }

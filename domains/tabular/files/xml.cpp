@@ -1,6 +1,7 @@
 #include "fogbench/domains/tabular/files/xml.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -27,7 +28,7 @@ pugi::xml_node Xml::only(pugi::xml_node parent, const char* name) const {
 
 void Xml::allow_only(pugi::xml_node parent, std::initializer_list<std::string_view> names) const {
   for (const pugi::xml_node child : parent) {
-    if (child.type() == pugi::node_element && std::ranges::count(names, child.name()) == 0) {
+    if (child.type() == pugi::node_element && !std::ranges::contains(names, child.name())) {
       fail(child, fmt::format("<{}> holds the unknown element {}; it may hold {}", parent.name(),
                               quote(child.name()), fmt::join(names, ", ")));
     }

@@ -2,6 +2,7 @@
 // small instances of a domain (Mangannavar and Tadepalli, 2025).
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/random/uniform_int_distribution.hpp>
 
@@ -120,14 +121,14 @@ class Demonstrations final : public ExampleSource {
   std::uint64_t seed_;
 };
 
-Learnt learn(Domain& domain, Options& options, const LearnSetup& setup) {
+Learnt learn_gammazero(Domain& domain, Options& options, const LearnSetup& setup) {
   return train(kGammaZero, *domain.model(setup.seed), options, setup,
                [&](const Brain& brain, std::uint64_t seed) {
                  return std::make_unique<Demonstrations>(domain, brain, options, seed);
                });
 }
 
-std::vector<OptionSpec> method_options() {
+std::vector<OptionSpec> gammazero_options() {
   std::vector<OptionSpec> specs = Teacher::options();
   specs.insert(
       specs.end(),
@@ -142,12 +143,12 @@ std::vector<OptionSpec> method_options() {
   return with_training_options(specs);
 }
 
-const Registered<MethodEntry> kMethod({
+const Registered<MethodEntry> kGammaZeroMethod({
     .about = {.name = std::string(kGammaZero),
               .summary = "A graph network for every size of a domain, from a planner's play",
-              .options = method_options()},
+              .options = gammazero_options()},
     .solver = std::string(kGammaZero),
-    .learn = learn,
+    .learn = learn_gammazero,
     .iterative = true,
 });
 

@@ -163,9 +163,8 @@ class GuidedWorker final : public BeliefWorker<Sharing::kPrivate> {
     for (std::size_t listed = 0; listed < survivors.size();) {
       if (found_.size() == outcomes_) return false;
       next = std::find_if(next, survivors.end(), [&](Cell lane) {
-        return std::ranges::count(found_, seen[lane], [&](const Outcome& outcome) {
-                 return seen[outcome.source];
-               }) == 0;
+        return !std::ranges::contains(found_, seen[lane],
+                                      [&](const Outcome& outcome) { return seen[outcome.source]; });
       });
       Cell alike = 0;
       for (std::size_t lane = tip * size_; lane < (tip + 1) * size_; ++lane) {

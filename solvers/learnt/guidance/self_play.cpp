@@ -20,7 +20,7 @@ GuidedSettings search_settings(const Model& model, Options& options) {
   constexpr std::int64_t kWave = 4;
   const auto pass = [](const Options& from, Options& to) {
     for (const auto& [name, value] : from.values()) {
-      if (std::ranges::count(kSearchOptions, name) > 0) to.prefer(name, value);
+      if (std::ranges::contains(kSearchOptions, name)) to.prefer(name, value);
     }
   };
   Options search(kBetaZero, GuidedSettings::options(), "memory=64");
@@ -149,14 +149,14 @@ class SelfPlay final : public ExampleSource {
   std::deque<Lane> lanes_;
 };
 
-Learnt learn(Domain& domain, Options& options, const LearnSetup& setup) {
+Learnt learn_betazero(Domain& domain, Options& options, const LearnSetup& setup) {
   const std::shared_ptr<const Model> model = only_model(domain, kBetaZero);
   return train(kBetaZero, *model, options, setup, [&](const Brain& brain, std::uint64_t seed) {
     return std::make_unique<SelfPlay>(*model, brain, options, seed);
   });
 }
 
-std::vector<OptionSpec> method_options() {
+std::vector<OptionSpec> betazero_options() {
   std::vector<OptionSpec> specs = with_training_options(
       {integer_option("simulations", 32, 2, 4096, "Simulations in each decision"),
        real_option("lambda", 0.7, 0, 1,
@@ -167,17 +167,17 @@ std::vector<OptionSpec> method_options() {
     // A search that trusts a young policy never tries what would correct it.
     if (spec.name == "exploration") spec.fallback = 4.0;
     if (spec.name == "spread") spec.fallback = 0.7;
-    if (std::ranges::count(kSearchOptions, spec.name) > 0) specs.push_back(spec);
+    if (std::ranges::contains(kSearchOptions, spec.name)) specs.push_back(spec);
   }
   return specs;
 }
 
-const Registered<MethodEntry> kMethod({
+const Registered<MethodEntry> kBetaZeroMethod({
     .about = {.name = std::string(kBetaZero),
               .summary = "A policy and a value over beliefs, by policy iteration with tree search",
-              .options = method_options()},
+              .options = betazero_options()},
     .solver = std::string(kBetaZero),
-    .learn = learn,
+    .learn = learn_betazero,
     .iterative = true,
 });
 

@@ -32,7 +32,7 @@ void Slots::mutate(const PreGoals& pregoals) {
     const Rule& parent = slot.rule;
     for (const std::vector<Literal>& facts : pregoals.of(parent.verb)) {
       const auto has = [](const std::vector<Literal>& list) {
-        return [&list](const Literal& fact) { return std::ranges::count(list, fact) > 0; };
+        return [&list](const Literal& fact) { return std::ranges::contains(list, fact); };
       };
       if (parent.body.size() == kMostFacts || !std::ranges::all_of(parent.body, has(facts)))
         continue;

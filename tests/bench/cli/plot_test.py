@@ -37,6 +37,18 @@ class Plot(CliTest):
             for label in labels:
                 self.assertIn(f"<!-- {label} -->", drawing)
 
+    def test_a_domains_marks_are_drawn_by_name(self) -> None:
+        study = ('episodes = 3\nbudgets = "1sims"\nsolvers = "random"\n[[domains]]\n'
+                 'domain = "tiger"\nmarks = { "Best known" = 19.37, Listening = %s }\n')
+        (self.folder / "study.toml").write_text(study % '"low"')
+        self.assert_refused("run study.toml --out rows", "study.toml:6", "'Listening'")
+        (self.folder / "study.toml").write_text(study % "-20")
+        self.call("run study.toml --out rows")
+        self.assertEqual(self.plot("returns", "rows/summary.json").returncode, 0)
+        drawing = (self.folder / "rows/return-vs-budget.svg").read_text()
+        self.assertIn("<!-- Best known: 19.37 -->", drawing)
+        self.assertIn("<!-- Listening: -20 -->", drawing)
+
     def test_samples_become_hot_spots_and_a_flame_graph(self) -> None:
         script = ROOT / "scripts/fold_stacks.py"
         subprocess.run([sys.executable, script, self.folder, "cycles", "$"],

@@ -7,7 +7,7 @@ namespace fogbench {
 namespace {
 
 // Every step pays 1, and ends the episode with some chance. Nothing explains what is observed.
-struct Treadmill {
+struct Inexplicable {
   double ending = 0;
 
   static Facts facts() { return {.discount = 1, .action_count = 1}; }
@@ -91,19 +91,19 @@ TEST_P(WideningPlanner, ProposalsFindANarrowActionBelowTheRoot) {
 }
 
 TEST_P(WideningPlanner, TreeAndRolloutTogetherStopAtTheHorizon) {
-  const auto model = make_model(Treadmill());
+  const auto model = make_model(Inexplicable());
   EXPECT_FLOAT_EQ(decide(*model, "depth=50", "500sims", 7).root.front().value, 7);
   EXPECT_FLOAT_EQ(decide(*model, "depth=12", "500sims", 90).root.front().value, 12);
 }
 
 TEST_P(WideningPlanner, NothingIsEarnedAfterTheEnd) {
-  const auto model = make_model(Treadmill{0.5});
+  const auto model = make_model(Inexplicable{0.5});
   EXPECT_NEAR(decide(*model, "k_observation=100", "5000sims", 3).root.front().value, 1.75, 0.06);
 }
 
 TEST_P(WideningPlanner, AFullArenaStopsGrowthButNotTheSearch) {
   const Decision decision =
-      decide(*make_model(Treadmill()), "memory=1,k_observation=1000", "20000sims", 12);
+      decide(*make_model(Inexplicable()), "memory=1,k_observation=1000", "20000sims", 12);
   EXPECT_EQ(decision.effort.full_arenas, 1);
   EXPECT_EQ(decision.root.front().visits, 20000);
   EXPECT_FLOAT_EQ(decision.root.front().value, 12);
