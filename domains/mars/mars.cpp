@@ -76,6 +76,7 @@ std::shared_ptr<const Model> make_mars(Options& options, Stream episode) {
 
 const Registered<DomainEntry> kMars({
     .about = {.name = "mars",
+              .version = 2,
               .summary = "RockSample with two rovers under one planner",
               .options = {integer_option("size", 11, 3, 1000, "Cells along each side"),
                           integer_option("rocks", Auto(), 0, Rules<2>::kMostRocks,
