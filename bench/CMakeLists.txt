@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-fogbench_add_layer(bench EXCLUDE "^(cli|micro|mpi|startup)/")
+fogbench_add_layer(bench WHOLE EXCLUDE "^(cli|micro|mpi|startup)/")
 target_link_libraries(fogbench_bench PUBLIC fogbench_solvers nlohmann_json::nlohmann_json
                                      PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus)
 
@@ -25,8 +25,9 @@ add_library(fogbench_cli OBJECT ${commands})
 target_link_libraries(fogbench_cli PUBLIC fogbench_bench PRIVATE CLI11::CLI11)
 fogbench_compile_by_folder(fogbench_cli)
 
-fogbench_optimise_little(fogbench_cli)
-fogbench_optimise_little(fogbench_bench)
+# This code is never hot, and its JSON and flags are slow to optimise.
+fogbench_optimise(fogbench_cli 0 0)
+fogbench_optimise(fogbench_bench 1 0)
 
 add_executable(fogbench)
 target_link_libraries(fogbench PRIVATE fogbench_cli)

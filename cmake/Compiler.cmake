@@ -63,16 +63,11 @@ if(FOGBENCH_SANITIZE)
                  CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
 endif()
 
-# For code that is never hot, and whose JSON, flags or test macros are slow to optimise.
-function(fogbench_optimise_little target)
+# Optimises a target at `level` in place of -O3, or under sanitizers at `sanitized_level`.
+function(fogbench_optimise target level sanitized_level)
   if(FOGBENCH_SANITIZE)
-    target_compile_options(${target} PRIVATE -O0)
+    target_compile_options(${target} PRIVATE -O${sanitized_level})
   else()
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${level}>)
   endif()
-endfunction()
-
-# For code whose hot loops are written in lanes. -O3 would clone them, for no gain in speed.
-function(fogbench_optimise_lanes target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,>:-O2>)
 endfunction()

@@ -1,4 +1,4 @@
-# fogbench_add_layer(NAME [EXCLUDE REGEX]) makes the library fogbench_NAME from every source below
+# fogbench_add_layer(NAME [WHOLE] [EXCLUDE REGEX]) makes the library fogbench_NAME from every source below
 # the current folder, so a new domain or solver is one file and no list.
 #
 # Each layer's headers are reached through an include folder of its own. A layer that includes
@@ -17,13 +17,15 @@ function(fogbench_add_layer name)
   add_library(fogbench_${name} STATIC ${sources})
   target_include_directories(fogbench_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
   target_link_libraries(fogbench_${name} PUBLIC fogbench_flags)
-  fogbench_compile_by_folder(fogbench_${name})
+  fogbench_compile_by_folder(fogbench_${name} ${layer_UNPARSED_ARGUMENTS})
 endfunction()
 
-# Compiles the sources of each folder as one unit. Most of a small file's time goes on the standard
-# headers and their templates, which the folder then pays for once. So names that are private to a
-# file must be unique in its folder. -DCMAKE_UNITY_BUILD=OFF compiles each file alone.
+# Compiles each of the target's folders, with those below it, as one unit; with WHOLE, all of them.
+# Most of a small file's time goes on the standard headers and their templates, which a unit pays
+# for once. So names that are private to a file must be unique in its unit.
+# -DCMAKE_UNITY_BUILD=OFF compiles each file alone.
 function(fogbench_compile_by_folder target)
+  cmake_parse_arguments(PARSE_ARGV 1 unit WHOLE "" "")
   if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
     return()
   endif()
@@ -33,7 +35,10 @@ function(fogbench_compile_by_folder target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
+    set(folder "")
+    if(NOT unit_WHOLE)
+      string(REGEX MATCH "^[^/]+/" folder ${source})
+    endif()
     string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
     set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
   endforeach()

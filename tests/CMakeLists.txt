@@ -9,7 +9,7 @@ function(fogbench_add_tests program)
   target_link_libraries(${program} PRIVATE GTest::gmock_main rapidcheck Eigen3::Eigen)
   fogbench_compile_by_folder(${program})
   fogbench_link_registries(${program})
-  fogbench_optimise_little(${program})
+  fogbench_optimise(${program} 1 0)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)

@@ -17,7 +17,7 @@
 namespace fogbench {
 namespace {
 
-Json json_of(const Estimate& mean) {
+Json mean_fields(const Estimate& mean) {
   return {{"mean", mean.value},
           {"stderr", mean.standard_error},
           {"low", mean.low},
@@ -77,8 +77,8 @@ void add_memory_sweep(Analysis& analysis, const Model& model, const markov::Emis
     const Estimate unpolished = estimate_mean(learnt.column(&markov::MemoryRun::unpolished));
     sizes.push_back({{"states", memory},
                      {"best", learnt.found.best.value},
-                     {"polished", json_of(polished)},
-                     {"unpolished", json_of(unpolished)},
+                     {"polished", mean_fields(polished)},
+                     {"unpolished", mean_fields(unpolished)},
                      {"runs", learnt.runs.size()},
                      {"stop_reason", learnt.found.stop_reason}});
     table.add({std::to_string(memory), figure_text(learnt.found.best.value), mean_text(polished),

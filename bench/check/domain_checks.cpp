@@ -32,8 +32,8 @@ bool holds_floats(ConstColumns cells, std::size_t column, std::size_t count) {
 }
 
 // Cells must be the same, except that floats may differ by rounding.
-void require_same(std::string_view what, const Buffer& one, const Buffer& other,
-                  std::size_t count) {
+void require_same_lanes(std::string_view what, const Buffer& one, const Buffer& other,
+                        std::size_t count) {
   for (std::size_t column = 0; column < one.view().width; ++column) {
     for (std::size_t lane = 0; lane < count; ++lane) {
       const Cell a = one.view().at(column, lane);
@@ -48,10 +48,10 @@ void require_same(std::string_view what, const Buffer& one, const Buffer& other,
 }
 
 void require_same_step(const Crowd& one, const Crowd& other) {
-  require_same("the action", one.actions, other.actions, one.count);
-  require_same("the next state", one.states, other.states, one.count);
-  require_same("the observation", one.observations, other.observations, one.count);
-  require_same("the history", one.histories, other.histories, one.count);
+  require_same_lanes("the action", one.actions, other.actions, one.count);
+  require_same_lanes("the next state", one.states, other.states, one.count);
+  require_same_lanes("the observation", one.observations, other.observations, one.count);
+  require_same_lanes("the history", one.histories, other.histories, one.count);
   require(one.ended == other.ended, "the episode ends one way and not the other");
   for (std::size_t lane = 0; lane < one.count; ++lane) {
     for (std::size_t part = 0; part < one.rewards.view().width; ++part) {
@@ -80,7 +80,7 @@ void same_keys_give_same_steps(const Model& model) {
   constexpr std::size_t kCount = 37;
   Crowd first(model, kCount);
   Crowd again(model, kCount);
-  require_same("the initial state", first.states, again.states, kCount);
+  require_same_lanes("the initial state", first.states, again.states, kCount);
   for (std::uint64_t time = 1; time <= 10; ++time) {
     for (Crowd* crowd : {&first, &again}) {
       crowd->act(time % model.info().policies.size(), 0, kCount, Stream(time));
@@ -99,7 +99,7 @@ void lanes_equal_scalar_rules(const Model& model) {
     for (Cell lane = 0; lane < count; ++lane) {
       model.initial(alone.states.view().from(lane), 1, {Stream(0), lane});
     }
-    require_same("the initial state", lanes.states, alone.states, count);
+    require_same_lanes("the initial state", lanes.states, alone.states, count);
     for (std::uint64_t time = 1; time <= 30; ++time) {
       const PolicyId policy = time % info.policies.size();
       alone = lanes;
@@ -117,7 +117,8 @@ void lanes_equal_scalar_rules(const Model& model) {
       lanes.step(0, count, Stream(time));
       for (Cell lane = 0; lane < count; ++lane) alone.step(lane, 1, Stream(time));
       require_same_step(lanes, alone);
-      require_same("the state, with and without an observation,", lanes.states, unobserved, count);
+      require_same_lanes("the state, with and without an observation,", lanes.states, unobserved,
+                         count);
       lanes.restart_ended(Stream(time));
     }
   }

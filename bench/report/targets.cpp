@@ -13,10 +13,11 @@ namespace fogbench {
 namespace {
 
 // One solver's cells on one domain, from the smallest budget to the largest.
-using Curve = std::vector<const Json*>;
+using BudgetCurve = std::vector<const Json*>;
 
 // The cells' `cost` where their `height` first reaches `target`. NaN if it never does.
-double cost_to_reach(const Curve& curve, const char* height, double target, const char* cost) {
+double cost_to_reach(const BudgetCurve& curve, const char* height, double target,
+                     const char* cost) {
   const Json* below = nullptr;
   for (const Json* cell : curve) {
     const double reached = number_in(*cell, height);
@@ -30,7 +31,7 @@ double cost_to_reach(const Curve& curve, const char* height, double target, cons
   return kUnknown;
 }
 
-Json reach(const Curve& curve, double target) {
+Json reach(const BudgetCurve& curve, double target) {
   const Json& first = *curve.front();
   return {{"domain_label", first["domain_label"]},
           {"solver", contender_of(first)},
@@ -72,7 +73,7 @@ Json budgets_to_reach(const Json& cells, const std::vector<Target>& targets) {
         continue;
       }
       // A cell with no mean says nothing of its budget.
-      Curve curve;
+      BudgetCurve curve;
       for (const std::size_t index : group) {
         if (!std::isnan(number_in(cells[index], "mean"))) curve.push_back(&cells[index]);
       }

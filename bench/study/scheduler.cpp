@@ -15,7 +15,7 @@
 namespace fogbench {
 namespace {
 
-using Kind = ChildProcess::Kind;
+using MessageKind = ChildProcess::Kind;
 using Record = std::function<void(const PlayedEpisode&)>;
 
 // Far beyond what a working solver needs, so that only a hang meets it.
@@ -121,18 +121,19 @@ class Scheduler {
     ChildProcess::Message message = worker.process.receive();
     worker.ready = true;
     worker.silent_seconds = 0;
-    if (message.kind == Kind::kPulse) return true;
+    if (message.kind == MessageKind::kPulse) return true;
 
     const std::size_t cell = worker.playing.cell;
     // A kill is often no fault of the episode's, so it gets one more try.
-    if (message.kind == Kind::kKilled && killed_.emplace(cell, worker.playing.episode).second) {
+    if (message.kind == MessageKind::kKilled &&
+        killed_.emplace(cell, worker.playing.episode).second) {
       backlog_[cell].push_front(worker.playing.episode);
       next_cell_ = std::min(next_cell_, cell);
       return false;
     }
     // After an exception the solver's state cannot be trusted.
     const PlayedEpisode played =
-        end(worker, message.kind != Kind::kAnswer, std::move(message.text));
+        end(worker, message.kind != MessageKind::kAnswer, std::move(message.text));
     const bool stays = !played.failed && !backlog_[cell].empty();
     if (stays) assign(worker);
     record_(played);

@@ -17,7 +17,7 @@
 namespace fogbench {
 namespace {
 
-using Kind = OptionSpec::Kind;
+using OptionKind = OptionSpec::Kind;
 
 std::string with_option(const std::string& solver, const Range& range, const std::string& value) {
   const char joint = solver.contains(':') ? ',' : ':';
@@ -31,8 +31,8 @@ bool is_written(const std::string& solver, const std::string& option) {
 }
 
 std::optional<Range> described(const OptionSpec& spec, const Json& usual) {
-  if (!spec.tuning || spec.kind == Kind::kText) return std::nullopt;
-  if (spec.kind == Kind::kChoice) return Range{spec.name, spec.choices};
+  if (!spec.tuning || spec.kind == OptionKind::kText) return std::nullopt;
+  if (spec.kind == OptionKind::kChoice) return Range{spec.name, spec.choices};
   if (spec.tuning->relative && !usual.is_number()) return std::nullopt;
   const double scale = spec.tuning->relative ? usual.get<double>() : 1;
   const auto [one, other] =
@@ -41,7 +41,7 @@ std::optional<Range> described(const OptionSpec& spec, const Json& usual) {
               {},
               std::max(one, spec.lowest),
               std::min(other, spec.highest),
-              spec.kind == Kind::kInteger};
+              spec.kind == OptionKind::kInteger};
   if (range.whole) {
     range.lowest = std::round(range.lowest);
     range.highest = std::round(range.highest);
@@ -50,7 +50,7 @@ std::optional<Range> described(const OptionSpec& spec, const Json& usual) {
 }
 
 Range checked(const std::string& solver, const OptionSpec& spec, Range range) {
-  range.whole = spec.kind == Kind::kInteger;
+  range.whole = spec.kind == OptionKind::kInteger;
   std::vector<std::string> values = range.choices;
   if (values.empty()) values = {fmt::to_string(range.lowest), fmt::to_string(range.highest)};
   for (const std::string& value : values) {

@@ -72,7 +72,7 @@ TEST(RockSample, VariantsPriceBlundersAsPublished) {
                                                       {"rs-ak10", 0, 0, -10}}) {
     SCOPED_TRACE(variant);
     Driver field(std::string("rocksample:size=7,layout=2:0,variant=") + variant);
-    for (const Cell action : {kWest, kSouth, kSample}) {
+    for (const Cell action : std::array<Cell, 3>{kWest, kSouth, kSample}) {
       const Driver::Step step = field.step(rover_at(0, 0), action);
       EXPECT_EQ(step.reward, blunder);
       EXPECT_EQ(step.terminal, ends);

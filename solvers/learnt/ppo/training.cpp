@@ -30,9 +30,9 @@ Agent first_agent(const Model& model, Options& options, const LearnSetup& setup)
   return agent;
 }
 
-class Training {
+class PpoTraining {
  public:
-  Training(const Model& model, Options& options, const LearnSetup& setup)
+  PpoTraining(const Model& model, Options& options, const LearnSetup& setup)
       : options_(&options),
         agent_(first_agent(model, options, setup)),
         course_(setup, options, agent_.curves),
@@ -146,7 +146,7 @@ const Registered<MethodEntry> kMethod({
     .solver = std::string(kPpo),
     .learn =
         [](Domain& domain, Options& options, const LearnSetup& setup) {
-          return Training(*only_model(domain, kPpo), options, setup).run();
+          return PpoTraining(*only_model(domain, kPpo), options, setup).run();
         },
     .iterative = true,
 });

@@ -63,7 +63,7 @@ std::vector<OptionSpec> method_options() {
   return specs;
 }
 
-const Registered<MethodEntry> kMethod({
+const Registered<MethodEntry> kMacrosMethod({
     .about = {.name = "macros",
               .summary = "Rules that start and continue actions, to guide pomcp and despot",
               .options = method_options()},

@@ -240,7 +240,7 @@ class PolicySearch {
   Slots slots_;
 };
 
-const Registered<MethodEntry> kMethod({
+const Registered<MethodEntry> kRelationalMethod({
     .about = {.name = "relational",
               .summary = "A list of rules over relational facts, by the cross-entropy method",
               .options =

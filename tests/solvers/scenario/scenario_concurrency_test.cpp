@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "first_decision.hpp"
+#include "first_search.hpp"
 #include "fogbench/kernels/team.hpp"
 
 namespace fogbench::scenario {
@@ -12,8 +12,8 @@ TEST(ScenarioConcurrency, ThreadsConvergeToTheSerialValue) {
   for (const char* planner : {"despot:stop=closed,scenarios=300,lower=trivial,upper=trivial",
                               "despot:stop=closed,lambda=0.01,lower=preferred,upper=trivial",
                               "adaops:stop=closed,particles=50,lower=trivial,upper=trivial"}) {
-    const Searched serial = first_decision(*tiger, planner, "1e6sims", 7);
-    const Searched shared = first_decision(*tiger, planner, "1e6sims", 7, 4);
+    const Searched serial = first_search(*tiger, planner, "1e6sims", 7);
+    const Searched shared = first_search(*tiger, planner, "1e6sims", 7, 4);
     EXPECT_EQ(shared.decision.stop_reason, StopReason::kConverged) << planner;
     EXPECT_NEAR(shared.bounds.lower, serial.bounds.lower, 1e-3) << planner;
   }
@@ -22,7 +22,7 @@ TEST(ScenarioConcurrency, ThreadsConvergeToTheSerialValue) {
 TEST(ScenarioConcurrency, ThreadsSpendACountedBudgetExactly) {
   const auto model = Domain("rocksample").model();
   for (const char* planner : {"despot:stop=closed", "adaops:stop=closed,particles=30"}) {
-    const Effort effort = first_decision(*model, planner, "403sims", 90, 4).decision.effort;
+    const Effort effort = first_search(*model, planner, "403sims", 90, 4).decision.effort;
     EXPECT_EQ(effort.simulations, 403) << planner;
     EXPECT_EQ(effort.nodes + effort.wasted_nodes, 403) << planner;
   }

@@ -30,8 +30,8 @@ class InitialBelief final : public Belief {
 };
 
 // One decision at the start of an episode that may last `steps_left` steps.
-inline Searched first_decision(const Model& model, std::string_view planner,
-                               std::string_view budget, int steps_left, int threads = 1) {
+inline Searched first_search(const Model& model, std::string_view planner, std::string_view budget,
+                             int steps_left, int threads = 1) {
   auto configured = Registry<SolverEntry>::configure(planner);
   const std::unique_ptr<Solver> solver = make_solver(configured, model, threads);
   Row state(model.info().state_width);
