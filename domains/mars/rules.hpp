@@ -87,7 +87,8 @@ class MarsRules {
     facts.scenario = {.upper = "trivial", .scenarios = 1000, .lambda = 0.03};
     // One step's gain on the script is all that a search of so many actions can measure.
     const std::string one_step = "actions=detour,depth=1";
-    facts.solver_options = {{"despot", one_step}, {"adaops", one_step}, {"vopp", "leaf=vopp"}};
+    facts.solver_options = {
+        {"despot", one_step}, {"adaops", one_step}, {"vopp", "leaf=vopp,iterations=4"}};
     return facts;
   }
 

@@ -175,19 +175,6 @@ void Preferences::catch_up(BeliefNode& node, Cell iteration) {
 
 void Preferences::add_advantages(BeliefNode& node, float times) {
   const std::span<Arm> tried = arms(node);
-  // Below this, a weight is nothing beside the highest's 1, and sums would turn denormal.
-  constexpr float kFaintest = -60;
-  if (tried.size() == 1) {  // As in most nodes of a wide tree.
-    Arm& arm = tried.front();
-    const float preference = arm.preference + (times * (arm.value - node.value));
-    if (node.untried == 0 ||
-        (first_preference_ - preference) * settings_.sharpness < kFaintest / 2) {
-      node.value = arm.preference = preference;
-      arm.chance = 1;
-      return;
-    }
-  }
-
   float* const weights = weights_.data();
   float highest = node.untried > 0 ? first_preference_ : -kInfinity;
   std::size_t count = 0;
@@ -197,6 +184,8 @@ void Preferences::add_advantages(BeliefNode& node, float times) {
   }
   weights[count] = node.untried > 0 ? first_preference_ : highest;
 
+  // Below this, a weight is nothing beside the highest's 1, and sums would turn denormal.
+  constexpr float kFaintest = -60;
   for (std::size_t first = 0; first <= count; first += kRegisterLanes) {
     const Real<Vector> power = (load<Vector>(weights + first) - highest) * settings_.sharpness;
     store(exp_in_range(min(max(power, kFaintest), 0.0F)), weights + first);
