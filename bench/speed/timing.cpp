@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void become(Words words, const fs::path& scratch, int timeout_seconds) {
+[[noreturn]] void become(Words words, const fs::path& scratch, int timeout_seconds) noexcept {
   words.insert(words.begin(), fs::read_symlink("/proc/self/exe"));
   words.emplace_back("--json");
   for (const Plugin& plugin : loaded_plugins()) words.append_range(Words{"--plugin", plugin.path});

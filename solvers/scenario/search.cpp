@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -53,6 +54,7 @@ Decision Search::decide(const Situation& situation, const Budget& budget, Stream
                   .steps_left = situation.steps_left,
                   .depth_limit = std::min(settings_.depth, situation.steps_left),
                   .rollout_end = std::min(settings_.rollout_depth, situation.steps_left)};
+  root_actions_ = most_actions_at(situation);
   if (!budget.counted()) {
     outlook.deadline = start + std::chrono::duration_cast<Clock::duration>(
                                    std::chrono::duration<double>(budget.amount));
@@ -62,7 +64,8 @@ Decision Search::decide(const Situation& situation, const Budget& budget, Stream
 
   Decision decision{.action = {}, .stop_reason = Meter::stop_reason(budget)};
   const Effort root = plant(situation, outlook);
-  const Allowance::Price price{seconds_each_, most_steps_each(outlook)};
+  const Allowance::Price price{seconds_each_,
+                               most_steps_each(model_->info().actions.count, outlook)};
   const auto work = [&](std::size_t worker, int /*member*/) {
     stops_[worker] = explorers_[worker].explore(
         root_, outlook, {budget, start, root, price, static_cast<int>(worker), settings_.threads});
@@ -81,9 +84,19 @@ Decision Search::decide(const Situation& situation, const Budget& budget, Stream
   return decision;
 }
 
-double Search::most_steps_each(const Outlook& outlook) const {
-  return static_cast<double>(model_->info().actions.count) *
-         (settings_.lower.rolls_out() ? outlook.rollout_end : 1);
+// A policy may offer so few of the actions that pricing them all would starve the root.
+std::int64_t Search::most_actions_at(const Situation& situation) const {
+  const Space& actions = model_->info().actions;
+  if (settings_.offered == kLegalPolicy) return actions.count;
+  Row offered(actions.set_width());
+  model_->action_sets(settings_.offered, {repeated(situation.visible), repeated(situation.history)},
+                      single(offered), 1);
+  return std::ranges::fold_left(offered, 0,
+                                [](int sum, Cell bits) { return sum + std::popcount(bits); });
+}
+
+double Search::most_steps_each(std::int64_t actions, const Outlook& outlook) const {
+  return static_cast<double>(actions) * (settings_.lower.rolls_out() ? outlook.rollout_end : 1);
 }
 
 // All that were asked for, unless the root alone would then take over half of the budget.
@@ -93,7 +106,7 @@ std::size_t Search::affordable_particles(const Budget& budget, const Outlook& ou
   // linear in them, the same rule reaches the limit within a few decisions.
   const double affordable =
       budget.counted()
-          ? budget.amount / 2 / most_steps_each(outlook)
+          ? budget.amount / 2 / most_steps_each(root_actions_, outlook)
           : std::sqrt(static_cast<double>(root_particles_) * budget.amount / 2 / seconds_each_);
   return static_cast<std::size_t>(std::clamp<double>(affordable, 1, settings_.most_particles));
 }

@@ -23,7 +23,8 @@ class Search final : public Solver {
   [[nodiscard]] Interval root_bounds() const { return root_.bounds(); }
 
  private:
-  [[nodiscard]] double most_steps_each(const Outlook& outlook) const;
+  [[nodiscard]] std::int64_t most_actions_at(const Situation& situation) const;
+  [[nodiscard]] double most_steps_each(std::int64_t actions, const Outlook& outlook) const;
   [[nodiscard]] std::size_t affordable_particles(const Budget& budget,
                                                  const Outlook& outlook) const;
   void calibrate(const Situation& situation, const Budget& budget, Outlook outlook);
@@ -41,6 +42,7 @@ class Search final : public Solver {
   // which one descheduling does not spoil.
   double latest_seconds_ = 0;
   double seconds_each_ = 0;
+  std::int64_t root_actions_ = 0;
   std::size_t root_particles_ = 0;
   Budget prepared_for_;
   std::size_t largest_tree_ = 0;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "fogbench/domains/model.hpp"
+#include "fogbench/solvers/budget.hpp"
 
 namespace fogbench::vopp {
 
@@ -34,6 +35,10 @@ struct Place {
   int level = 0;  // Of the nodes that the lanes have just left.
   bool last = false;
   int steps_left = 0;  // After this step.
+  Clock::time_point deadline = Clock::time_point::max();
+
+  // Once it is, the iteration is abandoned wherever it stands.
+  [[nodiscard]] bool late() const { return Clock::now() > deadline; }
 };
 
 }  // namespace fogbench::vopp

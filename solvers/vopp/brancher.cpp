@@ -76,7 +76,7 @@ void Brancher::branch(std::span<const Run> runs, const Batch& batch, const Place
     arrivals_.clear();
     while (run != runs.end() && arrivals_.size() < kBlock) split(*run++, batch, place.last);
     open_leaves(batch, place.iteration);
-    if (tree_.ran_out()) return;
+    if (tree_.ran_out() || place.late()) return;
     for (const Arrival& arrival : arrivals_) deal(arrival, place, place.level + 1);
   }
 }

@@ -14,11 +14,15 @@ constexpr std::size_t kNodesWorthThreads = 128;
 }  // namespace
 
 Iterations::Iterations(const Model& model, const Settings& settings)
-    : model_(&model), team_(settings.threads), arena_(settings.tree_bytes) {
+    : model_(&model),
+      rolls_out_(!settings.leaves.bound),
+      team_(settings.threads),
+      arena_(settings.tree_bytes) {
   for (int member = 0; member < settings.threads; ++member) {
     steppers_.emplace_back(model, settings);
     branchers_.emplace_back(model, settings, arena_);
   }
+  reserve(1, 0);
 }
 
 void Iterations::reserve(std::size_t lanes, std::size_t bytes) {
@@ -44,20 +48,23 @@ void Iterations::restart(const Situation& situation, Stream stream) {
 
 std::span<const Arm> Iterations::root_arms() { return branchers_.front().tree().arms(*root_); }
 
-bool Iterations::run(std::size_t lanes, int levels, int depth) {
+bool Iterations::run(std::size_t lanes, int levels, int depth, Clock::time_point deadline) {
   const Stream pass = stream_.child(iteration_);
   branchers_.front().start(*root_, lanes, {.stream = pass.child(0), .iteration = iteration_});
   runs_.assign_range(branchers_.front().runs());
   std::ranges::copy(branchers_.front().sources(), sources_.begin());
   effort_.simulations += lanes;
-  for (int level = 0; level < levels && lanes > 0 && count_work(); ++level) {
-    const Place place{pass.child(level + 1), iteration_, level, level + 1 == levels,
-                      depth - level - 1};
+  const auto goes_on = [&] { return count_work() && Clock::now() <= deadline; };
+  for (int level = 0; level < levels && lanes > 0 && goes_on(); ++level) {
+    const Place place{pass.child(level + 1), iteration_,        level,
+                      level + 1 == levels,   depth - level - 1, deadline};
     step(lanes, place);
-    lanes = branch(lanes, place);
+    if (goes_on()) lanes = branch(lanes, place);
   }
-  if (!count_work()) return false;
-  back_up(levels);
+  for (int level = levels - 1; level >= 0; --level) {
+    if (!goes_on()) return false;
+    back_up(level);
+  }
   ++iteration_;
   return true;
 }
@@ -82,10 +89,13 @@ void Iterations::share_out(std::size_t tasks, bool worth_threads, const Team::Ta
 }
 
 void Iterations::step(std::size_t lanes, const Place& place) {
+  // The clock is read once a slice, and a rollout is many steps.
+  const std::size_t size = place.last && rolls_out_ ? Stepper::kSlice / 8 : Stepper::kSlice;
   std::swap(earlier_particles_, batch_.particles);
   const auto work = [&](std::size_t slice, int member) {
-    const std::size_t first = slice * Stepper::kSlice;
-    const std::size_t count = std::min(Stepper::kSlice, lanes - first);
+    if (place.late()) return;
+    const std::size_t first = slice * size;
+    const std::size_t count = std::min(size, lanes - first);
     const Columns particles = batch_.particles.view().from(first);
     const RowView sources(&sources_[first], count);
     if (place.level == 0) {
@@ -98,8 +108,7 @@ void Iterations::step(std::size_t lanes, const Place& place) {
     }
     steppers_[member].step(batch_, first, count, runs_, branchers_.front().tree(), place);
   };
-  share_out((lanes + Stepper::kSlice - 1) / Stepper::kSlice, lanes >= kLanesWorthThreads,
-            std::cref(work));
+  share_out((lanes + size - 1) / size, lanes >= 2 * size, std::cref(work));
 }
 
 // Returns the lanes that go on.
@@ -131,13 +140,11 @@ std::size_t Iterations::branch(std::size_t lanes, const Place& place) {
   return staying;
 }
 
-void Iterations::back_up(int levels) {
-  for (int level = levels - 1; level >= 0; --level) {
-    std::size_t nodes = 0;
-    for (const Brancher& brancher : branchers_) nodes += brancher.moving(level);
-    const auto work = [&](std::size_t share, int /*member*/) { branchers_[share].back_up(level); };
-    share_out(branchers_.size(), nodes >= kNodesWorthThreads, std::cref(work));
-  }
+void Iterations::back_up(int level) {
+  std::size_t nodes = 0;
+  for (const Brancher& brancher : branchers_) nodes += brancher.moving(level);
+  const auto work = [&](std::size_t share, int /*member*/) { branchers_[share].back_up(level); };
+  share_out(branchers_.size(), nodes >= kNodesWorthThreads, std::cref(work));
 }
 
 }  // namespace fogbench::vopp

@@ -24,8 +24,9 @@ class Iterations {
   void restart(const Situation& situation, Stream stream);
 
   // One pass of `lanes` simulations, `levels` deep in the tree and `depth` with their rollouts, and
-  // its backup. If the arena fills, the root's preferences stay as they were, and this is false.
-  bool run(std::size_t lanes, int levels, int depth);
+  // its backup. If the arena fills or the deadline passes, this is false: the root's preferences
+  // stay as they were, and the search must end.
+  bool run(std::size_t lanes, int levels, int depth, Clock::time_point deadline);
 
   [[nodiscard]] std::size_t root_actions() const { return root_->tried + root_->untried; }
   [[nodiscard]] std::span<const Arm> root_arms();
@@ -36,10 +37,11 @@ class Iterations {
   void share_out(std::size_t tasks, bool worth_threads, const Team::Task& task);
   void step(std::size_t lanes, const Place& place);
   std::size_t branch(std::size_t lanes, const Place& place);
-  void back_up(int levels);
+  void back_up(int level);
   bool count_work();
 
   const Model* model_;
+  bool rolls_out_;
   Team team_;
   Arena arena_;
   std::deque<Stepper> steppers_;

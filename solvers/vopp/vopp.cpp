@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fogbench/solvers/online/meter.hpp"
 #include "fogbench/solvers/vopp/iteration.hpp"
@@ -46,12 +47,17 @@ class Vopp final : public Solver {
       const double before = seconds_since(start);
       lanes = next_batch(iteration, budget, left_of(budget, before), depth, lanes);
       if (lanes == 0) break;
-      if (!iterations_.run(lanes, settings_.levels(iteration, depth), depth)) {
-        decision.stop_reason = StopReason::kMemory;
-        break;
-      }
-      seconds_per_step_ = (seconds_since(start) - before) /
-                          (static_cast<double>(lanes) * steps_in(iteration, depth));
+      // The first iteration always ends, as the decision needs an action.
+      const auto deadline = budget.counted() || iteration == 0
+                                ? Clock::time_point::max()
+                                : start + std::chrono::duration_cast<Clock::duration>(
+                                              std::chrono::duration<double>(budget.amount));
+      const bool ended =
+          iterations_.run(lanes, settings_.levels(iteration, depth), depth, deadline);
+      const double steps = static_cast<double>(lanes) * steps_in(iteration, depth);
+      note_price(iteration, (seconds_since(start) - before) / steps, ended);
+      if (iterations_.effort().full_arenas > 0) decision.stop_reason = StopReason::kMemory;
+      if (!ended) break;
     }
     conclude(situation, stream, decision);
     return decision;
@@ -67,10 +73,24 @@ class Vopp final : public Solver {
     return settings_.leaves.bound ? settings_.levels(iteration, depth) : depth;
   }
 
+  // An iteration that opens a new level is far dearer than the one before it, so each is priced by
+  // its own kind in earlier decisions. A price rises at once and falls slowly.
+  void note_price(int iteration, double seconds_per_step, bool ended) {
+    if (std::ssize(prices_) == iteration) prices_.push_back(seconds_per_step);
+    constexpr double kAbandoned = 1.25;
+    const double seen = seconds_per_step * (ended ? 1 : kAbandoned);
+    prices_[iteration] = std::max(seen, std::midpoint(seen, prices_[iteration]));
+  }
+
+  [[nodiscard]] double price_of(int iteration) const {
+    constexpr double kGuess = 50e-9;
+    return prices_.empty() ? kGuess : prices_[std::min<std::size_t>(iteration, prices_.size() - 1)];
+  }
+
   // Of one simulation, in the budget's unit.
   [[nodiscard]] double cost_of(int iteration, const Budget& budget, int depth) const {
     if (budget.kind == Budget::Kind::kSimulations) return 1;
-    return steps_in(iteration, depth) * (budget.counted() ? 1 : seconds_per_step_);
+    return steps_in(iteration, depth) * (budget.counted() ? 1 : price_of(iteration));
   }
 
   // Of one simulation in this iteration and in each later one that is planned.
@@ -82,8 +102,8 @@ class Vopp final : public Solver {
 
   [[nodiscard]] double left_of(const Budget& budget, double seconds) const {
     const Effort& spent = iterations_.effort();
-    // An iteration cannot stop halfway, and its price is only that of the last.
-    constexpr double kMargin = 0.85;
+    // An iteration that misses the deadline is wasted.
+    constexpr double kMargin = 0.9;
     if (!budget.counted()) return (budget.amount - seconds) * kMargin;
     const bool steps = budget.kind == Budget::Kind::kSteps;
     return budget.amount - static_cast<double>(steps ? spent.model_steps : spent.simulations);
@@ -127,7 +147,7 @@ class Vopp final : public Solver {
   Settings settings_;
   Iterations iterations_;
   Row legal_;
-  double seconds_per_step_ = 50e-9;  // A guess, and then the latest iteration's.
+  std::vector<double> prices_;  // Seconds a step, by iteration.
   Budget prepared_for_;
   std::size_t largest_tree_ = 0;
 };

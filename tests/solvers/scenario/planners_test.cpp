@@ -191,6 +191,15 @@ TEST(Despot, ChargesLambdaForEachNodeOfThePolicy) {
   EXPECT_NEAR(search("0.5").bounds.upper, 0, 1e-5);
 }
 
+TEST(Despot, SearchesOnlyTheActionsOfferedAndSpendsItsBudgetOnThose) {
+  const auto model = Domain("mars:size=20").model();
+  const Decision decision = first_search(*model, "despot", "1e6steps", 90).decision;
+  // Each rover has three moves and two checks, and one action is common to the two lists.
+  EXPECT_EQ(decision.root.size(), 9U);
+  EXPECT_GT(decision.effort.model_steps, 200'000U);
+  EXPECT_LE(decision.effort.model_steps, 1'000'000U);
+}
+
 TEST(Adaops, SizesTheRootByItsOccupiedBins) {
   const auto particles = [](int faces) {
     const Searched searched = first_search(*make_model(Die{.faces = faces}),
