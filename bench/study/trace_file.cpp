@@ -32,6 +32,7 @@ std::uintmax_t bytes_to_keep(const fs::path& file, const Results& earlier) {
   for (std::string line; std::getline(stream, line) && !stream.eof();) {
     Name name;
     const bool named =
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): an overflow names no row.
         std::sscanf(line.c_str(), R"({"cell":%zu,"episode":%zu,)", &name.first, &name.second) == 2;
     if (!named || unsaved.value_or(name) != name) {
       throw UsageError(fmt::format(

@@ -97,6 +97,8 @@ def draw(summary: dict[str, Any], folder: Path) -> None:
     looks = list(style.grouped(cells, line_name))
     groups = style.grouped(cells, lambda cell: (cell["domain_label"], cell["budget_unit"]))
     figure, panels = style.panels(min(len(groups), style.MOST_PANELS))
+    if any(cell.get("marks") for cell in cells):  # Their names stand beside the panels.
+        figure.set_figwidth(1.5 * figure.get_figwidth())
     for axes, ((domain, unit), group) in zip(panels, groups.items()):
         for name, line in list(style.grouped(group, line_name).items())[:style.MOST_LINES]:
             line.sort(key=lambda cell: cell["budget_amount"])
