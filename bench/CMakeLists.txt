@@ -25,8 +25,9 @@ add_library(fogbench_cli OBJECT ${commands})
 target_link_libraries(fogbench_cli PUBLIC fogbench_bench PRIVATE CLI11::CLI11)
 fogbench_compile_by_folder(fogbench_cli)
 
-# This code is never hot, and its JSON and flags are slow to optimise.
-fogbench_optimise(fogbench_cli 0 0)
+# Their JSON and flags are slow to optimise. -O0 would not do, as the linker keeps the first copy of
+# each inline function for the whole program.
+fogbench_optimise(fogbench_cli 1 0)
 fogbench_optimise(fogbench_bench 1 0)
 
 add_executable(fogbench)
