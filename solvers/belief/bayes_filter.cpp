@@ -97,7 +97,7 @@ void BayesFilter::predict(std::span<const int> actions, std::span<const int> gro
     const Transitions transitions(from.count, table_->states, starts[from.count] - starts[0],
                                   starts, rows.indices.data(), rows.values.data());
     auto chosen = as_matrix(chosen_, from.count, filters.size());
-    chosen = before(Eigen::all, filters);
+    chosen = before(Eigen::indexing::all, filters);
     // The product is added to the states that it reaches, and only the range is cleared and read.
     auto moved = as_matrix(moved_, table_->states, filters.size());
     moved.middleRows(range_.first, range_.count).setZero();
@@ -107,7 +107,7 @@ void BayesFilter::predict(std::span<const int> actions, std::span<const int> gro
     } else {
       moved.noalias() += transitions.transpose() * chosen;
     }
-    after(Eigen::all, filters) = moved.middleRows(range_.first, range_.count);
+    after(Eigen::indexing::all, filters) = moved.middleRows(range_.first, range_.count);
   });
   keep_own_groups();
   for (auto state = std::ranges::lower_bound(final_states_, range_.first);
