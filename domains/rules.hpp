@@ -14,9 +14,6 @@
 
 namespace fogbench {
 
-// The registers of lanes that a rollout runs side by side. With 16 in the CPU, four would spill.
-inline constexpr std::size_t kUsualRegisters = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 2 : 4;
-
 // What `step` returns. With several objectives, Reward is a std::array of Real<L>.
 template <class L = Scalar, class Observation = Int<L>, class Reward = Real<L>>
 struct Outcome {

@@ -30,6 +30,9 @@ struct Simd {
 
 using Vector = Simd<1>;
 
+// The registers of lanes that a long loop runs side by side. With 16 in the CPU, four would spill.
+inline constexpr std::size_t kUsualRegisters = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 2 : 4;
+
 template <class L>
 using Int = typename L::template Of<std::int32_t>;
 template <class L>

@@ -29,6 +29,12 @@ struct Budget {
   [[nodiscard]] std::string text() const;
 
   [[nodiscard]] bool counted() const { return kind != Kind::kSeconds; }
+  // When a decision that began at `start` must end; never, if the budget is counted.
+  [[nodiscard]] Clock::time_point deadline(Clock::time_point start) const {
+    if (counted()) return Clock::time_point::max();
+    return start +
+           std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(amount));
+  }
   bool operator==(const Budget&) const = default;
 };
 

@@ -55,11 +55,8 @@ Decision Search::decide(const Situation& situation, const Budget& budget, Stream
                   .depth_limit = std::min(settings_.depth, situation.steps_left),
                   .rollout_end = std::min(settings_.rollout_depth, situation.steps_left)};
   root_actions_ = most_actions_at(situation);
-  if (!budget.counted()) {
-    outlook.deadline = start + std::chrono::duration_cast<Clock::duration>(
-                                   std::chrono::duration<double>(budget.amount));
-    if (root_particles_ == 0) calibrate(situation, budget, outlook);
-  }
+  outlook.deadline = budget.deadline(start);
+  if (!budget.counted() && root_particles_ == 0) calibrate(situation, budget, outlook);
   outlook.most_particles = affordable_particles(budget, outlook);
 
   Decision decision{.action = {}, .stop_reason = Meter::stop_reason(budget)};

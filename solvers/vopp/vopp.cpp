@@ -48,10 +48,7 @@ class Vopp final : public Solver {
       lanes = next_batch(iteration, budget, left_of(budget, before), depth, lanes);
       if (lanes == 0) break;
       // The first iteration always ends, as the decision needs an action.
-      const auto deadline = budget.counted() || iteration == 0
-                                ? Clock::time_point::max()
-                                : start + std::chrono::duration_cast<Clock::duration>(
-                                              std::chrono::duration<double>(budget.amount));
+      const auto deadline = iteration == 0 ? Clock::time_point::max() : budget.deadline(start);
       const bool ended =
           iterations_.run(lanes, settings_.levels(iteration, depth), depth, deadline);
       const double steps = static_cast<double>(lanes) * steps_in(iteration, depth);
