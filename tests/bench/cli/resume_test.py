@@ -46,6 +46,8 @@ class Resume(CliTest):
         process = self.start(f"{words} --jobs 1", preexec_fn=as_in_a_terminal)
         self.wait_until(lambda: self.rows_written() > before)
         os.killpg(process.pid, signal.SIGSTOP)
+        # A worker that is being forked could take a stop and a continue in the wrong order.
+        os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         return process
 
     def test_after_signals(self) -> None:
